@@ -1,0 +1,40 @@
+// What the page and the worker say to each other.
+
+export interface InputFile {
+  /** Relative, with forward slashes. A folder is given as all of its files. */
+  path: string;
+  file: Blob;
+}
+
+export interface Problem {
+  code: string;
+  asset: string;
+  message: string;
+}
+
+export interface Root {
+  kind: string;
+  source: string;
+  name: string;
+}
+
+export interface ConvertOptions {
+  select: string[];
+  format: "glb" | "vrm" | "entities";
+  embed: boolean;
+}
+
+export interface Request {
+  files: InputFile[];
+  /** Without them the roots are listed. */
+  options?: ConvertOptions;
+}
+
+export interface Outcome {
+  roots: Root[];
+  files: Map<string, Blob>;
+  errors: Problem[];
+  warnings: Problem[];
+}
+
+export type Reply = { done: number; total: number } | { outcome: Outcome } | { failure: string };

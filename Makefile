@@ -4,8 +4,9 @@ PREFIX ?= /usr/local
 BUILD := build/$(PRESET)
 # The comparisons with other decoders use the release build whatever the preset.
 PYTHON_TESTS := $(if $(filter release,$(PRESET)),tests,tests/e2e)
+WEB_TOOLS := $(CURDIR)/build/web-packages/node_modules/.bin
 
-.PHONY: all test install lint format clean
+.PHONY: all test install lint format clean web-packages
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
@@ -21,15 +22,20 @@ test: all
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
-lint: $(BUILD)/build.ninja
+web-packages:
+	scripts/web-packages build/web-packages
+
+lint: $(BUILD)/build.ninja web-packages
 	scripts/lint
 	build/python/bin/ruff format --check
 	build/python/bin/ruff check
 	build/python/bin/mypy
+	cd web && $(WEB_TOOLS)/biome ci --error-on-warnings && $(WEB_TOOLS)/tsc
 
-format:
+format: web-packages
 	scripts/lint --fix-format
 	build/python/bin/ruff format
+	cd web && $(WEB_TOOLS)/biome check --write
 
 clean:
 	rm -rf build

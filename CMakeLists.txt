@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(unprefab VERSION 0.1.0 LANGUAGES C CXX)
+project(unprefab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(UNPREFAB_TESTS "Offer the targets `tests` and `benchmarks`" OFF)
-option(UNPREFAB_PRECOMPILE "Precompile the common headers: it halves a first build, but ccache cannot keep it" OFF)
+option(UNPREFAB_BATCH "Compile each folder as one file: a faster first build, but a slower one after an edit" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,7 +13,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 find_program(CCACHE ccache)
-if(CCACHE AND NOT UNPREFAB_PRECOMPILE)
+if(CCACHE)
     set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
@@ -27,7 +27,7 @@ add_stage(formats USES unprefab_base PkgConfig::compression DATA layouts/learned
 add_stage(codecs USES unprefab_base PkgConfig::deflate PkgConfig::images tinyexr PkgConfig::vorbis)
 # stb decodes damaged JPEGs with arithmetic that wraps.
 set_source_files_properties(src/codecs/image_files/stb_library.cpp PROPERTIES COMPILE_OPTIONS
-                            "-fwrapv;-fno-sanitize=undefined" SKIP_PRECOMPILE_HEADERS ON)
+                            "-fwrapv;-fno-sanitize=undefined" SKIP_UNITY_BUILD_INCLUSION ON)
 add_stage(scene USES unprefab_base)
 add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs ufbx DATA scripts.txt)
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json)
@@ -35,11 +35,14 @@ add_stage(writers USES unprefab_scene unprefab_formats unprefab_storage)
 add_stage(recipes USES unprefab_convert DATA recipes/bonelab.json recipes/placid-plastic-duck-simulator.json
           recipes/ultrakill.json recipes/vrchat-avatar.json)
 add_stage(api USES unprefab_convert unprefab_recipes unprefab_writers)
-set_property(SOURCE src/api/run.cpp PROPERTY COMPILE_DEFINITIONS UNPREFAB_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(unprefab_api PRIVATE UNPREFAB_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(unprefab ${cli_sources})
 target_link_libraries(unprefab PRIVATE unprefab_api unprefab_warnings)
+batch_by_folder(unprefab ${cli_sources})
+# Its parser takes longer to compile than all the rest of the folder.
+set_source_files_properties(cli/command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(cmake/install.cmake)
 

@@ -1,12 +1,17 @@
 add_library(unprefab_warnings INTERFACE)
 # No fused multiply-add, so that every processor writes the same bytes.
-target_compile_options(unprefab_warnings INTERFACE -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+target_compile_options(unprefab_warnings INTERFACE -Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+                       -ffp-contract=off)
 
-function(precompile target)
-    if(UNPREFAB_PRECOMPILE)
-        target_precompile_headers(${target} PRIVATE <algorithm> <functional> <map> <memory> <mutex> <optional> <set> <span>
-                                  <string> <unordered_map> <vector> <fmt/core.h> ${PROJECT_SOURCE_DIR}/src/base/math.hpp ${ARGN})
-    endif()
+# Most of a file's compile time goes to headers, so the files of each folder are compiled as one. Their local names
+# must therefore differ.
+function(batch_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNPREFAB_BATCH} UNITY_BUILD_MODE GROUP)
+    foreach(source ${ARGN})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
 endfunction()
 
 # Compiles data/FILE into TARGET as `std::string_view unprefab::embedded::NAME()`, where NAME is FILE as an
@@ -27,17 +32,12 @@ endfunction()
 function(add_stage name)
     cmake_parse_arguments(STAGE "" "" "USES;DATA" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-    if(NOT sources)
-        add_library(unprefab_${name} INTERFACE)
-        target_link_libraries(unprefab_${name} INTERFACE ${STAGE_USES})
-        return()
-    endif()
     add_library(unprefab_${name} STATIC ${sources})
     target_include_directories(unprefab_${name} PUBLIC src include)
     target_link_libraries(unprefab_${name} PUBLIC ${STAGE_USES} PRIVATE unprefab_warnings)
     # In `T x{}; try { x = f(); } catch (...) {}` GCC 12 drops the first store, so x is garbage once f has thrown.
     target_compile_options(unprefab_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-dse>)
-    precompile(unprefab_${name})
+    batch_by_folder(unprefab_${name} ${sources})
     foreach(file ${STAGE_DATA})
         embed_data(unprefab_${name} ${file})
     endforeach()

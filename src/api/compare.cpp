@@ -61,7 +61,7 @@ bool agree(const Property& a, const Property& b) {
            });
 }
 
-std::string text_of(const Property& property) {
+std::string spelled(const Property& property) {
     std::string text = property.text;
     for (const double number : property.numbers) text += fmt::format("{}{:.6g}", text.empty() ? "" : " ", number + 0.0);
     return text.empty() ? "none" : text;
@@ -78,7 +78,7 @@ std::vector<std::string> differences(GltfOutline first, GltfOutline second) {
         for (const auto& [key, property] : theirs.mapped()) ours.try_emplace(key);
         for (const auto& [key, property] : ours)
             if (const Property& other = theirs.mapped()[key]; !agree(property, other))
-                lines.push_back(fmt::format("{}: {}: {} | {}", name, key, text_of(property), text_of(other)));
+                lines.push_back(fmt::format("{}: {}: {} | {}", name, key, spelled(property), spelled(other)));
     }
     for (const auto& [name, properties] : second.things) lines.push_back(name + ": only in the second");
     return lines;

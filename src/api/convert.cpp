@@ -26,8 +26,6 @@ std::string output_extension(Format format) {
 
 ConvertSettings settings_of(const ConvertOptions& options, const RecipeRun& recipe) {
     using Lod = ConvertOptions::Lod;
-    // A mistake in these is to end the run, not each root.
-    parse_color_rules(options.vertex_colors);
     ConvertSettings settings{
         .mirror = Mirror(options.mirror == ConvertOptions::Axis::x ? Mirror::Axis::x : Mirror::Axis::z),
         .keep_inactive = options.keep_inactive,
@@ -41,7 +39,7 @@ ConvertSettings settings_of(const ConvertOptions& options, const RecipeRun& reci
         .clips = options.clips,
         .outfits = options.outfits,
         .named_ids = options.named_ids,
-        .vertex_colors = options.vertex_colors,
+        .color_rules = parse_color_rules(options.vertex_colors),
         .max_texture_size = options.max_texture_size,
         .custom_shaders = options.custom_shaders};
     recipe.adjust(settings);

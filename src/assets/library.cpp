@@ -115,22 +115,27 @@ std::span<const Library::Input> Library::inputs() const {
 }
 
 std::span<const Asset* const> Library::assets() const {
+    trace::note_listing();
     return state_->inputs.assets;
 }
 
 const Asset* Library::find(const Guid& guid) const {
+    if (trace::current()) trace::note_search(guid.text());
     return state_->inputs.index.by_guid(guid, nullptr);
 }
 
 const Asset* Library::find(std::string_view source, const Asset* near) const {
+    trace::note_search(stem_of(source));
     return state_->inputs.index.by_source(source, near);
 }
 
 std::span<const Asset* const> Library::find_by_stem(std::string_view stem) const {
+    trace::note_search(stem);
     return state_->inputs.index.by_stem(stem);
 }
 
 Bytes Library::contents(const Asset& asset) const {
+    trace::note_asset(asset.source);
     return in_file(asset.source, [&] {
         if (!asset.data) fail(Code::missing_asset, "this file of Unity's own is not among the inputs");
         Bytes all = asset.data->read_all();
@@ -140,6 +145,7 @@ Bytes Library::contents(const Asset& asset) const {
 }
 
 AssetFormat Library::format(const Asset& asset) const {
+    trace::note_asset(asset.source);
     if (asset.is_built) return AssetFormat::serialized;
     if (!asset.data) return AssetFormat::other;
     return OpenAsset::of(asset).format.get([&] {
@@ -151,6 +157,7 @@ AssetFormat Library::format(const Asset& asset) const {
 }
 
 Value Library::importer(const Asset& asset) const {
+    trace::note_asset(asset.source);
     if (!asset.meta) return {};
     const auto parse = [&] {
         OpenAsset::Meta meta;
@@ -168,6 +175,7 @@ Value Library::importer(const Asset& asset) const {
 }
 
 std::optional<Object> Library::project_settings(const Asset& asset, std::string_view file_name) const {
+    trace::note_search(stem_of(file_name));
     const Asset* file = state_->inputs.index.by_file_name(file_name, &asset);
     if (!file || file->volume != asset.volume || file_name_of(folder_of(file->source)) != "ProjectSettings")
         return std::nullopt;
@@ -184,6 +192,7 @@ std::optional<Object> Library::project_settings(const Asset& asset, std::string_
 }
 
 const ObjectFile& Library::objects(const Asset& asset) const {
+    trace::note_asset(asset.source);
     const auto open = [&]() -> std::unique_ptr<const ObjectFile> {
         if (!asset.data) fail(Code::missing_asset, "this file of Unity's own is not among the inputs");
         switch (format(asset)) {
@@ -202,6 +211,7 @@ const ObjectFile& Library::objects(const Asset& asset) const {
 }
 
 Object Library::read(ObjectKey key) const {
+    trace::note_asset(key.asset->source, key.id);
     const ObjectFile& file = objects(*key.asset);
     return in_file(key.asset->source, [&] {
         const std::optional<size_t> index = file.find(key.id);

@@ -102,6 +102,12 @@ public:
     /// m_Size}. Empty when the field names none. Throws Error with Code::missing_asset when the stream is absent.
     Bytes read_stream(const Asset& from, Value location) const;
 
+    // Numbers that change when what a trace has noted does: the assets of that `source`, the result of that search,
+    // and what any output may depend on untraced.
+    uint64_t stamp_of_asset(std::string_view source) const;
+    uint64_t stamp_of_search(std::string_view name) const;
+    uint64_t stamp_of_untraced() const;
+
     /// The containers that the user named, by file name, for the manifest.
     struct Input {
         std::string name;

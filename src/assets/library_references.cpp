@@ -27,6 +27,7 @@ const Asset* built_in_named(const std::deque<OpenAsset>& built_ins, const Extern
 } // namespace
 
 const Asset* Library::State::built_file(std::string_view path, const Asset& from, TaskPool& pool) {
+    trace::note_search(stem_of(path));
     if (const Asset* asset = inputs.index.by_file_name(path, &from); asset && (asset->is_requested || !from.is_built))
         return asset;
     const auto mount_neighbours = [&] {
@@ -46,7 +47,11 @@ std::optional<ObjectKey> Library::resolve(const Asset& from, Value field) const 
 
     const External target = target_of(*this, from, reference);
     if (const Asset* built_in = built_in_named(state_->built_ins, target)) return ObjectKey{built_in, reference.id};
-    if (const Asset* asset = state_->inputs.index.by_guid(target.guid, &from)) return ObjectKey{asset, reference.id};
+    if (const Asset* asset = state_->inputs.index.by_guid(target.guid, &from)) {
+        trace::note_asset(asset->source);
+        return ObjectKey{asset, reference.id};
+    }
+    if (target.guid) trace::note_search(target.guid.text());
     if (from.is_built || !target.guid) {
         if (const Asset* asset = state_->built_file(target.path, from, pool_)) return ObjectKey{asset, reference.id};
         fail(Code::missing_asset,
@@ -89,6 +94,7 @@ Bytes Library::read_stream(const Asset& from, Value location) const {
     if (!stream)
         fail(Code::missing_asset, "no input holds the stream {}, which lies beside its file in the game",
              file_name_of(path));
+    trace::note_asset(stream->source);
     return in_file(stream->source, [&] { return stream->data->read(offset, size); });
 }
 

@@ -1,6 +1,7 @@
 #include "assets/script.hpp"
 
 #include "assets/script_names.hpp"
+#include "base/once.hpp"
 #include "base/text.hpp"
 #include "formats/managed/script_layouts.hpp"
 #include "formats/serialized/serialized_file.hpp"
@@ -73,16 +74,16 @@ struct Scripts::State {
 
     /// Objects are read again and again, so each finding is made once.
     void report(Level level, Code code, const Asset& asset, const std::string& script, const std::string& cause) {
-        const std::scoped_lock lock(mutex);
-        if (reported.emplace(&asset, script).second)
+        reported.get({&asset, script}, [&] {
             library.report().add(level, code, {asset.source, script}, "a script's fields are left unread: " + cause);
+            return true;
+        });
     }
 
     const Library& library;
     ScriptNames names;
     std::deque<Game> games;
-    std::mutex mutex;
-    std::set<std::pair<const Asset*, std::string>> reported;
+    OnceMap<std::pair<const Asset*, std::string>, bool> reported;
 };
 
 Scripts::Scripts(const Library& library, std::span<const Volume> assemblies)

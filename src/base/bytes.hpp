@@ -68,6 +68,9 @@ public:
     /// Throws Error when the range does not lie inside, or cannot be unpacked.
     virtual Bytes read(uint64_t offset, uint64_t size) const = 0;
 
+    /// Of a file on disk: a number that changes when the file does. 0 for any other source.
+    virtual uint64_t stamp() const { return 0; }
+
     Bytes read_all() const { return read(0, size()); }
 
     /// The first bytes, or all if there are fewer.

@@ -15,6 +15,7 @@ std::string_view name_of(Code code) {
     case Code::read_failed: return "read-failed";
     case Code::write_failed: return "write-failed";
     case Code::no_match: return "no-match";
+    case Code::cancelled: return "cancelled";
     case Code::missing_asset: return "missing-asset";
     case Code::unresolved_object: return "unresolved-object";
     case Code::prefab_cycle: return "prefab-cycle";

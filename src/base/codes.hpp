@@ -18,6 +18,7 @@ enum class Code {
     read_failed,
     write_failed,
     no_match,
+    cancelled,
     // A reference leads nowhere.
     missing_asset,
     unresolved_object,

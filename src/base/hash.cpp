@@ -14,4 +14,14 @@ std::array<uint8_t, 16> hash128(ByteSpan bytes) {
     return std::to_array(canonical.digest);
 }
 
+Stamp& Stamp::add(std::string_view text) {
+    value = XXH3_64bits_withSeed(text.data(), text.size(), value);
+    return *this;
+}
+
+Stamp& Stamp::add(uint64_t number) {
+    value = XXH3_64bits_withSeed(&number, sizeof number, value);
+    return *this;
+}
+
 } // namespace unprefab

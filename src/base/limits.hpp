@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// Past one of these an asset is refused with Code::limit_exceeded. docs/limits.md lists them.
+/// Past one of these an asset is refused with Code::limit_exceeded. docs/report.md lists them.
 namespace unprefab::limits {
 
 constexpr int nesting = 256;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/trace.hpp"
+
 #include <exception>
 #include <map>
 #include <mutex>
@@ -17,11 +19,13 @@ public:
         const std::scoped_lock lock(mutex_);
         if (!result_ && !failure_) {
             try {
+                const trace::Scope scope = trace_.computing();
                 result_.emplace(compute());
             } catch (...) {
                 failure_ = std::current_exception();
             }
         }
+        trace_.use();
         if (failure_) std::rethrow_exception(failure_);
         return *result_;
     }
@@ -30,6 +34,7 @@ private:
     std::mutex mutex_;
     std::optional<Result> result_;
     std::exception_ptr failure_;
+    trace::Cached trace_;
 };
 
 /// One Once for each key.

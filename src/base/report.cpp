@@ -1,5 +1,7 @@
 #include "base/report.hpp"
 
+#include "base/trace.hpp"
+
 #include <algorithm>
 
 namespace unprefab {
@@ -15,6 +17,7 @@ std::string_view name_of(ShaderMapping mapping) {
 }
 
 void Report::add(Level level, Code code, Subject subject, std::string message, uint64_t count) {
+    if (Report* copy = trace::copy_of(*this)) copy->add(level, code, subject, message, count);
     const std::scoped_lock lock(mutex_);
     Occurrences& seen = contents_.entries[{level, code, std::string(subject.asset), std::move(message)}];
     if (seen.count == 0 || subject.object < seen.object) seen.object = subject.object;
@@ -28,16 +31,34 @@ void Report::add(Level level, const Error& error, Subject subject) {
 }
 
 void Report::count(std::string_view kind, bool converted, uint64_t how_many) {
+    if (Report* copy = trace::copy_of(*this)) copy->count(kind, converted, how_many);
     const std::scoped_lock lock(mutex_);
     Total& total = contents_.totals[std::string(kind)];
     (converted ? total.converted : total.left_out) += how_many;
 }
 
 void Report::count_material(std::string_view shader, ShaderMapping mapping) {
+    if (Report* copy = trace::copy_of(*this)) copy->count_material(shader, mapping);
     const std::scoped_lock lock(mutex_);
     ShaderUse& use = contents_.shaders[std::string(shader)];
     use.mapping = std::max(use.mapping, mapping);
     ++use.materials;
+}
+
+void Report::add(const Contents& other) {
+    for (const auto& [finding, seen] : other.entries)
+        add(finding.level, finding.code, {finding.asset, seen.object}, finding.message, seen.count);
+    for (const auto& [kind, total] : other.totals) {
+        count(kind, true, total.converted);
+        count(kind, false, total.left_out);
+    }
+    for (const auto& [shader, use] : other.shaders)
+        for (uint64_t i = 0; i < use.materials; ++i) count_material(shader, use.mapping);
+}
+
+bool Report::empty() const {
+    const std::scoped_lock lock(mutex_);
+    return contents_.entries.empty() && contents_.totals.empty() && contents_.shaders.empty();
 }
 
 Report::Contents Report::contents() const {

@@ -81,7 +81,11 @@ public:
     void count(std::string_view kind, bool converted, uint64_t how_many = 1);
     void count_material(std::string_view shader, ShaderMapping mapping);
 
+    /// Adds all that another report holds.
+    void add(const Contents& other);
+
     Contents contents() const;
+    bool empty() const;
 
 private:
     mutable std::mutex mutex_;

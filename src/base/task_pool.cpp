@@ -1,5 +1,7 @@
 #include "base/task_pool.hpp"
 
+#include "base/trace.hpp"
+
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
@@ -12,6 +14,7 @@ namespace {
 struct Batch {
     const std::function<void(size_t)>& task;
     size_t count;
+    Trace* trace = trace::current();
     size_t started = 0;
     size_t running = 0;
     size_t failed_index = 0;
@@ -27,6 +30,7 @@ struct TaskPool::State {
     std::vector<Batch*> open; // those with tasks not yet started, oldest first
     std::vector<std::thread> workers;
     bool stopping = false;
+    std::function<bool()> is_cancelled;
 
     void run_next(Batch& batch, std::unique_lock<std::mutex>& lock) {
         const size_t index = batch.started++;
@@ -34,12 +38,20 @@ struct TaskPool::State {
         ++batch.running;
         lock.unlock();
         std::exception_ptr failure;
+        bool gives_up = false;
         try {
+            gives_up = is_cancelled && is_cancelled();
+            if (gives_up) throw Cancelled();
+            const trace::Scope scope(batch.trace);
             batch.task(index);
         } catch (...) {
             failure = std::current_exception();
         }
         lock.lock();
+        if (gives_up) {
+            batch.started = batch.count;
+            std::erase(open, &batch);
+        }
         if (failure && (!batch.failure || index < batch.failed_index)) {
             batch.failure = failure;
             batch.failed_index = index;
@@ -57,7 +69,8 @@ struct TaskPool::State {
     }
 };
 
-TaskPool::TaskPool(unsigned threads) : state_(std::make_unique<State>()) {
+TaskPool::TaskPool(unsigned threads, std::function<bool()> is_cancelled) : state_(std::make_unique<State>()) {
+    state_->is_cancelled = std::move(is_cancelled);
     if (threads == 0) threads = std::thread::hardware_concurrency();
     for (unsigned i = 1; i < threads; ++i) state_->workers.emplace_back([state = state_.get()] { state->serve(); });
 }

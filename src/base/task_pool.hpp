@@ -6,11 +6,15 @@
 
 namespace unprefab {
 
+/// Ends a run whose user has cancelled it. It is no Error, so that no converter carries on after it.
+struct Cancelled {};
+
 /// The threads of one run.
 class TaskPool {
 public:
     /// `threads` counts the caller's; 0 means one for each core.
-    explicit TaskPool(unsigned threads = 1);
+    /// Once `is_cancelled` is true, no further task starts and for_each throws Cancelled.
+    explicit TaskPool(unsigned threads = 1, std::function<bool()> is_cancelled = {});
     ~TaskPool();
 
     unsigned threads() const;

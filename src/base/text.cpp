@@ -59,6 +59,25 @@ std::optional<double> parse_real(std::string_view text) {
     return number;
 }
 
+std::string hex_of(std::span<const uint8_t> bytes) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string text(2 * bytes.size(), '0');
+    for (size_t i = 0; i < bytes.size(); ++i) {
+        text[2 * i] = digits[bytes[i] >> 4];
+        text[2 * i + 1] = digits[bytes[i] & 15];
+    }
+    return text;
+}
+
+bool parse_hex(std::string_view text, std::span<uint8_t> bytes) {
+    if (text.size() != 2 * bytes.size()) return false;
+    for (size_t i = 0; i < bytes.size(); ++i) {
+        const char* digits = &text[2 * i];
+        if (std::from_chars(digits, digits + 2, bytes[i], 16).ptr != digits + 2) return false;
+    }
+    return true;
+}
+
 std::string_view folder_of(std::string_view path) {
     const size_t slash = path.rfind('/');
     return slash == std::string_view::npos ? std::string_view{} : path.substr(0, slash);

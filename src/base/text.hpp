@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,11 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// The whole text as a decimal number.
 std::optional<int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
+
+/// Two lower-case digits for each byte.
+std::string hex_of(std::span<const uint8_t> bytes);
+/// False unless the text is two hex digits for each byte.
+bool parse_hex(std::string_view text, std::span<uint8_t> bytes);
 
 // Parts of a path with forward slashes. For "Assets/a.b.FBX": "Assets", "a.b.FBX", "a.b" and ".fbx".
 std::string_view folder_of(std::string_view path);

@@ -17,7 +17,7 @@ enum Trait : uint8_t { alpha = 1, hdr = 2, crunched = 4, pvrtc = 8 };
 constexpr gpu::BlockCodec pvrtc_2{8, 4, 8};
 constexpr gpu::BlockCodec pvrtc_4{4, 4, 8};
 
-struct Format {
+struct FormatRow {
     int number;
     std::string_view name;
     const gpu::BlockCodec* codec;
@@ -32,7 +32,7 @@ struct Format {
 /// Plus a GraphicsFormat that has no TextureFormat, this stands in for one.
 constexpr int graphics_only = 1000;
 
-constexpr Format formats[] = {
+constexpr FormatRow formats[] = {
     {1, "Alpha8", &gpu::a8, 1, alpha, {54}},
     {2, "ARGB4444", &gpu::packed_argb4, 4, alpha, {67}},
     {3, "RGB24", &gpu::rgb8, 3, 0, {3, 7}},
@@ -117,15 +117,15 @@ constexpr Format formats[] = {
     {graphics_only + 107, "RGB_BC6H_SFloat", &gpu::bc6h_signed, 3, hdr, {107}},
 };
 
-const Format& find_format(int number) {
-    const Format* found = std::ranges::find(formats, number, &Format::number);
+const FormatRow& find_format(int number) {
+    const FormatRow* found = std::ranges::find(formats, number, &FormatRow::number);
     if (found == std::end(formats)) fail(Code::unsupported, "texture format {} is not supported", number);
     return *found;
 }
 
 template <class Channel>
 Pixels<Channel> decode(const StoredTexture& texture, TaskPool& pool) {
-    const Format& format = find_format(texture.format);
+    const FormatRow& format = find_format(texture.format);
     const uint64_t size = texture_level_size(texture.format, texture.width, texture.height);
     Bytes blocks(texture.data, nullptr);
     if (format.has(crunched))
@@ -144,19 +144,19 @@ Pixels<Channel> decode(const StoredTexture& texture, TaskPool& pool) {
 } // namespace
 
 TextureFormatInfo texture_format_info(int format) {
-    const Format& row = find_format(format);
+    const FormatRow& row = find_format(format);
     return {row.name, row.channels, row.has(alpha), row.has(hdr), row.has(crunched)};
 }
 
 uint64_t texture_level_size(int format, int width, int height) {
     require_image_size(width, height);
-    const Format& row = find_format(format);
+    const FormatRow& row = find_format(format);
     return row.has(pvrtc) ? gpu::pvrtc::level_size(row.codec->width, width, height)
                           : row.codec->level_size(width, height);
 }
 
 int texture_format_of_graphics_format(int graphics_format) {
-    for (const Format& format : formats)
+    for (const FormatRow& format : formats)
         if (graphics_format != 0 && std::ranges::count(format.graphics_formats, graphics_format) != 0)
             return format.number;
     fail(Code::unsupported, "graphics format {} is not supported", graphics_format);

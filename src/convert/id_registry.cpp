@@ -1,5 +1,7 @@
 #include "convert/id_registry.hpp"
 
+#include "base/trace.hpp"
+
 namespace unprefab {
 
 IdRegistry::IdRegistry(std::span<const std::string> named) {
@@ -18,6 +20,7 @@ std::string_view IdRegistry::Turn::name_for(std::string_view source, std::string
 }
 
 bool IdRegistry::Turn::claim(const PermanentId& id) {
+    trace::forbid_reuse();
     std::unique_lock lock(registry_.mutex_);
     registry_.turn_ended_.wait(lock, [&] { return registry_.first_open_ >= number_; });
     return registry_.claimed_.insert(id).second;

@@ -13,7 +13,7 @@
 namespace unprefab {
 namespace {
 
-constexpr float largest = 1e12F;
+constexpr float largest_value = 1e12F;
 
 enum class Pipeline { built_in, universal, high_definition };
 
@@ -65,7 +65,7 @@ void read_color(Value fields, float intensity, Pipeline pipeline, const ProjectL
         color *= color_of_temperature(bounded(fields["m_ColorTemperature"], 6570, 1000, 20000));
     const float unit = std::max({to_linear(inside), color.r, color.g, color.b, std::numeric_limits<float>::min()});
     light.color = color / unit;
-    light.intensity = std::min(unit * (intensity / inside), largest);
+    light.intensity = std::min(unit * (intensity / inside), largest_value);
 }
 
 /// From the terms of Unity's shaders to lux or candela.
@@ -95,7 +95,7 @@ std::function<float(float)> intensity_mapping(const SceneBuilder& builder, const
     const ProjectLighting& project = project_lighting(builder.context, builder.hierarchy.asset());
     const Pipeline pipeline = pipeline_of(builder, component.owner, project);
     return [=, &project, fields = component.fields](float saved) mutable {
-        read_color(fields, std::clamp(saved, 0.0F, largest), pipeline, project, light);
+        read_color(fields, std::clamp(saved, 0.0F, largest_value), pipeline, project, light);
         return light.intensity * unit_of(light, pipeline);
     };
 }
@@ -112,8 +112,8 @@ void convert_light(SceneBuilder& builder, const Component& component) {
     const ProjectLighting& project = project_lighting(builder.context, builder.hierarchy.asset());
     const Pipeline pipeline = pipeline_of(builder, component.owner, project);
     Light light{.kind = kinds[type]};
-    if (light.kind != Light::Kind::directional) light.range = bounded(fields["m_Range"], 10, 1e-4F, largest);
-    read_color(fields, bounded(fields["m_Intensity"], 1, 0, largest), pipeline, project, light);
+    if (light.kind != Light::Kind::directional) light.range = bounded(fields["m_Range"], 10, 1e-4F, largest_value);
+    read_color(fields, bounded(fields["m_Intensity"], 1, 0, largest_value), pipeline, project, light);
     light.intensity *= unit_of(light, pipeline);
     const float cone = bounded(fields["m_SpotAngle"], 30, 0.01F, 179.9F);
     light.outer_cone_angle = glm::radians(cone / 2);

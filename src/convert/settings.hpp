@@ -10,6 +10,17 @@ namespace unprefab {
 
 class ShaderTable;
 
+/// One `--vertex-colors SHADER=CHANNEL[*SCALE][,CHANNEL[*SCALE]]`.
+struct ColorRule {
+    struct Set {
+        std::string channel;
+        float scale = 1;
+    };
+
+    std::string shader;
+    std::vector<Set> sets;
+};
+
 struct ConvertSettings {
     Mirror mirror;
     bool keep_inactive = false;
@@ -27,8 +38,7 @@ struct ConvertSettings {
     std::vector<std::string> outfits;
     /// Each is PATH=NAME.
     std::vector<std::string> named_ids;
-    /// Each names a shader and the channels that fill its colour sets.
-    std::vector<std::string> vertex_colors;
+    std::vector<ColorRule> color_rules;
     int max_texture_size = 0; ///< 0 for no more than Unity's own
     /// Names or GUIDs of the shaders whose materials go in materials.json.
     std::vector<std::string> custom_shaders;

@@ -1,17 +1,12 @@
 #include "formats/guid.hpp"
 
-#include <charconv>
+#include "base/text.hpp"
 
 namespace unprefab {
 
 std::optional<Guid> Guid::parse(std::string_view text) {
     Guid guid;
-    if (text.size() != 2 * guid.bytes.size()) return std::nullopt;
-    for (size_t i = 0; i < guid.bytes.size(); ++i) {
-        const char* digits = &text[2 * i];
-        if (std::from_chars(digits, digits + 2, guid.bytes[i], 16).ptr != digits + 2) return std::nullopt;
-    }
-    return guid;
+    return parse_hex(text, guid.bytes) ? std::optional(guid) : std::nullopt;
 }
 
 Guid Guid::of_binary(std::span<const uint8_t, 16> stored) {
@@ -21,10 +16,7 @@ Guid Guid::of_binary(std::span<const uint8_t, 16> stored) {
 }
 
 std::string Guid::text() const {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string result;
-    for (const uint8_t byte : bytes) result.append({digits[byte >> 4], digits[byte & 15]});
-    return result;
+    return hex_of(bytes);
 }
 
 } // namespace unprefab

@@ -1,9 +1,9 @@
 #include "scene/permanent_id.hpp"
 
 #include "base/hash.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 namespace unprefab {
 
@@ -25,25 +25,14 @@ std::optional<PermanentId> named_id(std::string_view name) {
 
 std::optional<PermanentId> parse_id(std::string_view text) {
     PermanentId id{};
-    for (uint8_t& byte : id) {
-        if (text.starts_with('-')) text.remove_prefix(1);
-        if (text.size() < 2) return std::nullopt;
-        const char* digits = &text.front();
-        if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return std::nullopt;
-        text.remove_prefix(2);
-    }
-    return text.empty() ? std::optional(id) : std::nullopt;
+    std::string digits(text);
+    std::erase(digits, '-');
+    return parse_hex(digits, id) ? std::optional(id) : std::nullopt;
 }
 
 std::string text_of(const PermanentId& id) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string text;
-    text.reserve(2 * id.size() + 4);
-    for (size_t i = 0; i < id.size(); ++i) {
-        if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
-        text += digits[id[i] >> 4];
-        text += digits[id[i] & 15];
-    }
+    std::string text = hex_of(id);
+    for (const size_t dash : {20, 16, 12, 8}) text.insert(dash, 1, '-');
     return text;
 }
 

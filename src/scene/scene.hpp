@@ -11,6 +11,7 @@ namespace unprefab {
 
 struct Animation;
 struct Avatar;
+struct Heights;
 struct Instances;
 struct LodGroup;
 struct Material;
@@ -94,6 +95,8 @@ struct Node {
     std::vector<float> morph_weights;
     /// Set when the mesh is drawn many times, and not at the node itself.
     std::shared_ptr<const Instances> instances;
+    /// Set for a terrain, whose mesh only approximates them.
+    std::shared_ptr<const Heights> heights;
     /// The material of the particles that `extras` describes.
     std::shared_ptr<const Material> effect_material;
     /// The permanent id; all zero for a node that has none.

@@ -46,7 +46,7 @@ private:
             const FileStatus& status = entry.status;
             if (is_ignored(path, status.kind == folder, exists)) continue;
             if (status.kind == file) {
-                Source source = file_source(state_, root_ + path, status.size);
+                Source source = file_source(state_, root_ + path, status);
                 volume_.files.push_back({std::move(path), std::move(source)});
             } else if (status.kind == folder) {
                 // Links come last, so that a folder with two names is read under its own.

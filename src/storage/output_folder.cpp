@@ -1,6 +1,7 @@
 #include "storage/output_folder.hpp"
 
 #include "base/error.hpp"
+#include "base/trace.hpp"
 #include "storage/platform.hpp"
 #include "storage/portable_path.hpp"
 
@@ -12,6 +13,9 @@ namespace unprefab {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view temporary_start = ".unprefab-";
+constexpr std::string_view temporary_end = ".tmp";
 
 fs::path native(std::string_view utf8) {
     return std::u8string(utf8.begin(), utf8.end());
@@ -47,7 +51,7 @@ void write_whole(const fs::path& path, std::span<const ByteSpan> parts) {
     fs::path temporary;
     std::shared_ptr<File> file;
     for (size_t number = std::hash<std::thread::id>{}(std::this_thread::get_id()); !file; ++number) {
-        temporary = path.parent_path() / fmt::format(".unprefab-{:x}.tmp", number);
+        temporary = path.parent_path() / fmt::format("{}{:x}{}", temporary_start, number, temporary_end);
         file = File::create_new(utf8_of(temporary));
     }
     try {
@@ -86,10 +90,37 @@ void OutputFolder::write(std::string_view relative, std::span<const ByteSpan> pa
         fs::create_directories((root / file).parent_path());
         write_whole(root / file, parts);
     });
+    uint64_t size = 0;
+    for (const ByteSpan part : parts) size += part.size();
+    trace::note_written(relative, size);
 }
 
 void OutputFolder::write(std::string_view relative, ByteSpan content) const {
     write(relative, std::span<const ByteSpan>(&content, 1));
+}
+
+void OutputFolder::append(std::string_view name, ByteSpan content) const {
+    at_path(name, Code::write_failed, "write into",
+            [&] { File::open_to_append(utf8_of(native(path_) / checked(name)))->append(content); });
+}
+
+void OutputFolder::remove(std::string_view relative) const {
+    std::error_code ignored;
+    fs::remove(native(path_) / checked(relative), ignored);
+}
+
+void OutputFolder::remove_unfinished(int64_t before) const {
+    std::error_code ignored;
+    for (fs::recursive_directory_iterator entry(native(path_), ignored), end; entry != end; entry.increment(ignored)) {
+        const std::string name = utf8_of(entry->path().filename());
+        if (name.starts_with(temporary_start) && name.ends_with(temporary_end) &&
+            status_of(utf8_of(entry->path())).written < before)
+            fs::remove(entry->path(), ignored);
+    }
+}
+
+FileStatus OutputFolder::status(std::string_view relative) const {
+    return status_of(path_ + '/' + std::string(relative));
 }
 
 std::optional<Bytes> OutputFolder::read(std::string_view relative) const {

@@ -6,6 +6,8 @@
 
 namespace unprefab {
 
+struct FileStatus;
+
 /// Where a run's files go. Any thread may write, even to the same name. Paths have forward slashes.
 class OutputFolder {
 public:
@@ -18,6 +20,15 @@ public:
     /// Code::unsafe_path for a path that leads out of this folder, else Code::write_failed.
     void write(std::string_view relative, std::span<const ByteSpan> parts) const;
     void write(std::string_view relative, ByteSpan content) const;
+
+    /// Adds to the end of a file that is directly in the folder, and made if need be. Not from two threads at once.
+    void append(std::string_view name, ByteSpan content) const;
+    /// Does nothing if it cannot.
+    void remove(std::string_view relative) const;
+    /// Removes the temporary files that a killed run left, last written before that time.
+    void remove_unfinished(int64_t before) const;
+
+    FileStatus status(std::string_view relative) const;
 
     /// Empty when there is no such file.
     std::optional<Bytes> read(std::string_view relative) const;

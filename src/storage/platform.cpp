@@ -18,6 +18,7 @@ namespace {
 
 /// Below this a copy is cheaper, and a process may hold only some 65,000 mappings.
 constexpr uint64_t smallest_mapping = 256 << 10;
+constexpr mode_t read_and_write = 0666;
 constexpr size_t large_page = 2 << 20;
 
 [[noreturn]] void fail_with_errno(Code code, std::string_view what) {
@@ -29,12 +30,18 @@ uint64_t page_size() {
     return static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
+int64_t nanoseconds(const timespec& time) {
+    return int64_t{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
+}
+
 FileStatus status_from(const struct stat& status) {
     using enum FileStatus::Kind;
     const auto other = S_ISDIR(status.st_mode) ? folder : special;
     return {S_ISREG(status.st_mode) ? file : other,
             static_cast<uint64_t>(status.st_size),
-            {static_cast<uint64_t>(status.st_dev), static_cast<uint64_t>(status.st_ino)}};
+            {static_cast<uint64_t>(status.st_dev), static_cast<uint64_t>(status.st_ino)},
+            nanoseconds(status.st_mtim),
+            nanoseconds(status.st_ctim)};
 }
 
 } // namespace
@@ -52,11 +59,17 @@ std::shared_ptr<File> File::open(const std::string& path) {
 }
 
 std::shared_ptr<File> File::create_new(const std::string& path) {
-    constexpr mode_t read_and_write = 0666;
     const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, read_and_write);
     if (descriptor >= 0) return std::make_shared<File>(descriptor, 0);
     if (errno == EEXIST) return nullptr;
     fail_with_errno(Code::write_failed, "cannot create the file");
+}
+
+std::shared_ptr<File> File::open_to_append(const std::string& path) {
+    const int descriptor =
+        ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, read_and_write);
+    if (descriptor < 0) fail_with_errno(Code::write_failed, "cannot create the file");
+    return std::make_shared<File>(descriptor, status_of(path).size);
 }
 
 std::shared_ptr<File> File::create_temporary() {

@@ -15,6 +15,8 @@ public:
     static std::shared_ptr<File> open(const std::string& path);
     /// Null when the name is taken. This and all below throw Code::write_failed.
     static std::shared_ptr<File> create_new(const std::string& path);
+    /// Makes the file, or adds to it.
+    static std::shared_ptr<File> open_to_append(const std::string& path);
     /// It has no name, so nothing is left behind however the program ends.
     static std::shared_ptr<File> create_temporary();
 
@@ -52,6 +54,9 @@ struct FileStatus {
     Kind kind = Kind::missing;
     uint64_t size = 0;
     FileIdentity identity;
+    /// When its content was last written, and when anything of it last changed, in nanoseconds.
+    int64_t written = 0;
+    int64_t changed = 0;
 };
 
 struct FolderEntry {

@@ -1,5 +1,6 @@
 #include "storage/sources.hpp"
 
+#include "base/hash.hpp"
 #include "storage/platform.hpp"
 #include "storage/storage_state.hpp"
 
@@ -10,10 +11,13 @@ namespace {
 
 class FileSource final : public ByteSource {
 public:
-    FileSource(StorageState& state, std::string path, uint64_t size)
-        : open_files_(state.open_files), key_{state.new_owner()}, path_(std::move(path)), size_(size) {}
+    FileSource(StorageState& state, std::string path, const FileStatus& status)
+        : open_files_(state.open_files), key_{state.new_owner()}, path_(std::move(path)), size_(status.size),
+          stamp_(Stamp().add(status.size).add(status.written).add(status.changed).value) {}
 
     uint64_t size() const override { return size_; }
+
+    uint64_t stamp() const override { return stamp_; }
 
     Bytes read(uint64_t offset, uint64_t size) const override {
         require_range(offset, size, size_);
@@ -31,6 +35,7 @@ private:
     SourceCache::Key key_;
     std::string path_;
     uint64_t size_;
+    uint64_t stamp_;
 };
 
 class Slice final : public ByteSource {
@@ -58,6 +63,15 @@ public:
 
     uint64_t size() const override { return starts_.back(); }
 
+    uint64_t stamp() const override {
+        Stamp stamp;
+        for (const Source& part : parts_) {
+            if (part->stamp() == 0) return 0;
+            stamp.add(part->stamp());
+        }
+        return stamp.value;
+    }
+
     Bytes read(uint64_t offset, uint64_t size) const override {
         require_range(offset, size, starts_.back());
         if (size == 0) return {};
@@ -80,8 +94,8 @@ private:
 
 } // namespace
 
-Source file_source(StorageState& state, std::string path, uint64_t size) {
-    return std::make_shared<FileSource>(state, std::move(path), size);
+Source file_source(StorageState& state, std::string path, const FileStatus& status) {
+    return std::make_shared<FileSource>(state, std::move(path), status);
 }
 
 Source slice_of(Source whole, uint64_t offset, uint64_t size) {

@@ -4,10 +4,11 @@
 
 namespace unprefab {
 
+struct FileStatus;
 struct StorageState;
 
 /// A file on disk that is opened when it is read, and closed when others need its place.
-Source file_source(StorageState& state, std::string path, uint64_t size);
+Source file_source(StorageState& state, std::string path, const FileStatus& status);
 
 /// Throws Error when the range does not lie inside.
 Source slice_of(Source whole, uint64_t offset, uint64_t size);

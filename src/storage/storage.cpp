@@ -23,7 +23,9 @@ Volume Storage::open_folder(const std::string& utf8_path) {
 
 Source Storage::open_file(const std::string& utf8_path) {
     const auto open = [&](const std::string& path) {
-        return file_source(*state_, path, in_file(path, [&] { return File::open(path)->size(); }));
+        // Opened only to name the cause now, if it cannot be.
+        in_file(path, [&] { File::open(path); });
+        return file_source(*state_, path, status_of(path));
     };
     if (!utf8_path.ends_with(std::string(split_marker) + '0')) return open(utf8_path);
     std::vector<Source> parts{open(utf8_path)};

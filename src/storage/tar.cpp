@@ -31,7 +31,7 @@ constexpr Field checksum_field{148, 8};
 constexpr size_t type_offset = 156;
 constexpr Field magic_field{257, 6};
 constexpr Field prefix_field{345, 155};
-constexpr uint64_t longest_extension = 1 << 20;
+constexpr uint64_t longest_extended_header = 1 << 20;
 
 std::optional<uint64_t> number_in(ByteSpan header, Field field) {
     constexpr uint8_t binary_marker = 0x80; // for sizes from 8 GiB
@@ -115,7 +115,7 @@ TarContents read_tar(const Source& archive) {
         }
         member.content = slice_of(archive, at + tar_block, size);
         if (is_extension) {
-            const Bytes content = member.content->read_head(longest_extension);
+            const Bytes content = member.content->read_head(longest_extended_header);
             if (type == 'L') overrides.name = content.text().substr(0, content.text().find('\0'));
             if (type == 'x') overrides.read_pax(content.text());
         } else {

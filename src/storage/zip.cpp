@@ -16,7 +16,7 @@ namespace {
 constexpr uint16_t stored_method = 0;
 constexpr uint16_t deflate_method = 8;
 /// A read that ends before this only asks what kind of file it is.
-constexpr uint64_t glance = 4 << 10;
+constexpr uint64_t entry_glance = 4 << 10;
 
 struct Archive {
     StorageState& state;
@@ -51,7 +51,7 @@ private:
         if (const Source kept = state.streams.find(key_)) return kept->read(offset, size);
         const auto decoder = [&] { return deflate_decoder(packed(), entry_.size, entry_.crc); };
         const bool is_whole = size == entry_.size;
-        if (!is_whole && offset + size <= glance) {
+        if (!is_whole && offset + size <= entry_glance) {
             const Bytes head = decoder()->take(offset + size);
             if (head.size() == offset + size) return head.slice(offset, size);
         } else if (entry_.size <= (is_whole ? state.streams.capacity() : state.longest_stream_in_memory)) {

@@ -5,7 +5,6 @@
 namespace unprefab {
 namespace {
 
-constexpr double percent = 100;
 /// A smaller change of a normal is rounding.
 constexpr float least_normal_change = 1e-5F;
 

@@ -6,6 +6,9 @@
 
 namespace unprefab {
 
+/// The full weight of a blend shape in Unity.
+constexpr double percent = 100;
+
 /// Adds a morph target for each blend shape: its last frame, where it has several. `calculator` holds one if
 /// the settings ask for calculated normals.
 void add_blend_shapes(const Surface& surface, const VertexOrigins& origins, const ImportSettings& settings,

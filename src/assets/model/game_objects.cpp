@@ -1,5 +1,6 @@
 #include "assets/model/game_objects.hpp"
 
+#include "assets/model/blend_shapes.hpp"
 #include "assets/model/lod_levels.hpp"
 #include "assets/model/material_slots.hpp"
 #include "assets/model/optics.hpp"
@@ -8,8 +9,6 @@
 
 namespace unprefab {
 namespace {
-
-constexpr double percent = 100;
 
 class GameObjectWriter {
 public:

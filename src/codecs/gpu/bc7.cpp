@@ -5,7 +5,7 @@ namespace unprefab::gpu {
 namespace {
 
 /// The sizes of a mode's fields in bits, in the order in which they are stored.
-struct Mode {
+struct Bc7Mode {
     int subsets;
     int partition;
     int rotation;
@@ -22,14 +22,14 @@ struct Mode {
     }
 };
 
-constexpr Mode modes[] = {
+constexpr Bc7Mode bc7_modes[] = {
     {3, 4, 0, 0, 4, 0, 6, 3, 0}, {2, 6, 0, 0, 6, 0, 2, 3, 0}, {3, 6, 0, 0, 5, 0, 0, 2, 0}, {2, 6, 0, 0, 7, 0, 4, 2, 0},
     {1, 0, 2, 1, 5, 6, 0, 2, 3}, {1, 0, 2, 0, 7, 8, 0, 2, 2}, {1, 0, 0, 0, 7, 7, 2, 4, 0}, {2, 6, 0, 0, 5, 5, 4, 2, 0},
 };
 
 template <int number>
 [[gnu::always_inline]] inline Lanes read_endpoint(const Bits128& block, int endpoint) {
-    constexpr Mode mode = modes[number];
+    constexpr Bc7Mode mode = bc7_modes[number];
     constexpr int endpoints = 2 * mode.subsets;
     const auto field = [&](int channel, int bits) {
         return block.at(mode.colours_offset(number) + channel * endpoints * mode.colour + endpoint * bits, bits);
@@ -59,7 +59,7 @@ template <int bits>
 
 template <int number>
 void decode_subsets(const Bits128& block, uint8_t* pixels, ptrdiff_t stride) {
-    constexpr Mode mode = modes[number];
+    constexpr Bc7Mode mode = bc7_modes[number];
     Rgba palette[mode.subsets << mode.index];
 #pragma GCC unroll 3
     for (int subset = 0; subset < mode.subsets; ++subset)
@@ -83,7 +83,7 @@ Lanes swapped_with_alpha(Lanes value, int channel) {
 /// Modes 4 and 5, in which one channel has indices of its own.
 template <int number>
 void decode_two_planes(const Bits128& block, uint8_t* pixels, ptrdiff_t stride) {
-    constexpr Mode mode = modes[number];
+    constexpr Bc7Mode mode = bc7_modes[number];
     const int lone_channel = (block.at(number + 1, mode.rotation) + 3) % 4;
     const Lanes first = swapped_with_alpha(read_endpoint<number>(block, 0), lone_channel);
     const Lanes second = swapped_with_alpha(read_endpoint<number>(block, 1), lone_channel);

@@ -41,7 +41,7 @@ template <bool is_bc1>
     return _mm_shuffle_epi8(palette, load<__m128i>(row_shuffles[block[4 + y]].data()));
 }
 
-struct alignas(16) RampShares {
+struct alignas(16) RampLanes {
     int16_t first[8];
     int16_t second[8];
     int16_t reciprocal[8];
@@ -52,7 +52,7 @@ constexpr int16_t fifth = 65536 / 5 + 1;
 constexpr int16_t seventh = 65536 / 7 + 1;
 
 /// By whether the first end is the greater.
-constexpr RampShares ramps[] = {
+constexpr RampLanes ramp_lanes[] = {
     {{5, 0, 4, 3, 2, 1}, {0, 5, 1, 2, 3, 4}, {fifth, fifth, fifth, fifth, fifth, fifth}, {0, 0, 0, 0, 0, 0, 0, 255}},
     {{7, 0, 6, 5, 4, 3, 2, 1},
      {0, 7, 1, 2, 3, 4, 5, 6},
@@ -62,7 +62,7 @@ constexpr RampShares ramps[] = {
 /// The 16 values of a block of one channel.
 [[gnu::target("ssse3"), gnu::always_inline]] inline __m128i ramp_values(const uint8_t* block) {
     const auto vector = [](const int16_t* lanes) { return _mm_load_si128(reinterpret_cast<const __m128i*>(lanes)); };
-    const RampShares& shares = ramps[block[0] > block[1]];
+    const RampLanes& shares = ramp_lanes[block[0] > block[1]];
     const __m128i stored = _mm_cvtsi64_si128(load<int64_t>(block));
     const __m128i first = _mm_shuffle_epi8(stored, _mm_set1_epi16(-256));
     const __m128i second = _mm_shuffle_epi8(stored, _mm_set1_epi16(-255));

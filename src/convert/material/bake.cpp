@@ -7,7 +7,6 @@ namespace unprefab {
 namespace {
 
 constexpr int levels = 256;
-constexpr int alpha = 3;
 /// Pixels that are computed at once, and how many such runs make one task.
 constexpr size_t run_length = levels;
 constexpr size_t runs_per_task = 512;

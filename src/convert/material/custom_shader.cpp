@@ -1,6 +1,7 @@
 #include "convert/material/custom_shader.hpp"
 
 #include "base/text.hpp"
+#include "base/trace.hpp"
 #include "convert/material/images.hpp"
 #include "convert/material/material.hpp"
 
@@ -104,6 +105,7 @@ void keep_for_custom_shader(Context& context, ObjectKey key, const FoundShader& 
     material.extras.member("id", id);
     std::string entry = entry_of(context, id, shader, properties);
 
+    trace::forbid_reuse();
     auto& all = context.cache<CustomMaterials>();
     const std::scoped_lock lock(all.mutex);
     all.matched_names.merge(matched);

@@ -8,7 +8,6 @@ namespace {
 
 using Kind = Formula::Kind;
 
-constexpr int alpha = 3;
 const Vec4 no_tiling(1, 1, 0, 0);
 
 Signal truth(bool flag) {

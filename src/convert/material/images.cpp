@@ -17,12 +17,10 @@ struct ImageCache {
     OnceMap<std::string, bool> missing;
 };
 
-constexpr std::string_view total = "textures";
-
 void note_outcome(Context& context, const ObjectKey& key, std::string_view name, const Error* error) {
     context.cache<ImageCache>().counted.get({key, error == nullptr}, [&] {
         if (error) context.report.add(Level::warning, *error, {key.asset->source, name});
-        context.report.count(total, error == nullptr);
+        context.report.count("textures", error == nullptr);
         return true;
     });
 }
@@ -101,7 +99,7 @@ const SourceTexture* source_texture(Context& context, ObjectKey key) {
 
 void count_missing_texture(Context& context, const std::string& identity) {
     context.cache<ImageCache>().missing.get(identity, [&] {
-        context.report.count(total, false);
+        context.report.count("textures", false);
         return true;
     });
 }

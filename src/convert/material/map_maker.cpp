@@ -3,8 +3,6 @@
 namespace unprefab {
 namespace {
 
-constexpr int alpha = 3;
-
 const Sample* first_sample(const ImageRecipe& recipe) {
     for (const std::optional<Term>& channel : recipe.channels)
         if (channel && channel->function) return &channel->function->sample;

@@ -10,8 +10,6 @@ namespace {
 
 using MaterialPtr = std::shared_ptr<const Material>;
 
-constexpr std::string_view total = "materials";
-
 struct MaterialCache {
     OnceMap<ObjectKey, MaterialPtr> converted;
     OnceMap<Guid, MaterialPtr> known;
@@ -61,7 +59,7 @@ void report_mapping(Report& report, Subject subject, const FoundShader& shader, 
     }
     const ShaderMapping found = losses.empty() ? ShaderMapping::exact : ShaderMapping::approximate;
     report.count_material(shader.name, choice.is_guess ? ShaderMapping::guessed : found);
-    report.count(total, true);
+    report.count("materials", true);
 }
 
 MaterialPtr convert_saved(Context& context, const SavedMaterial& saved, const FoundShader& shader, int64_t id) {
@@ -111,7 +109,7 @@ MaterialPtr convert_material(Context& context, ObjectKey key) {
         if (context.report.attempt(Level::warning, {key.asset->source, {}},
                                    [&] { material = convert_object(context, key); }))
             return material;
-        context.report.count(total, false);
+        context.report.count("materials", false);
         return stand_in_material(context);
     });
 }

@@ -3,7 +3,6 @@
 namespace unprefab {
 namespace {
 
-constexpr int alpha = 3;
 /// What a non-metal reflects when it is seen head on.
 constexpr float dielectric = 0.04F;
 /// No common non-metal reflects more.

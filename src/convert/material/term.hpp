@@ -97,6 +97,8 @@ Term minimum(const Term& left, const Term& right);
 Term maximum(const Term& left, const Term& right);
 Term mix(const Term& from, const Term& to, const Term& share);
 
+constexpr int alpha = 3;
+
 /// Red, green, blue and alpha. A single number fills all four.
 using Terms = std::array<Term, 4>;
 

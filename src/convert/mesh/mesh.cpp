@@ -1,5 +1,6 @@
 #include "convert/mesh/mesh.hpp"
 
+#include "base/trace.hpp"
 #include "convert/permanent_ids.hpp"
 #include "scene/repair.hpp"
 
@@ -16,6 +17,7 @@ public:
         std::weak_ptr<const MeshData> mesh;
         std::exception_ptr failure;
         bool is_reported = false;
+        trace::Cached trace;
     };
 
     Slot& slot(ObjectKey key) {
@@ -56,19 +58,21 @@ ConvertedMesh convert_mesh(Context& context, ObjectKey key) {
     MeshCache& cache = context.cache<MeshCache>();
     MeshCache::Slot& slot = cache.slot(key);
     const std::scoped_lock lock(slot.mutex);
-    if (slot.failure) std::rethrow_exception(slot.failure);
-    if (ConvertedMesh mesh = slot.mesh.lock()) return mesh;
-    try {
-        Report repeated;
-        ConvertedMesh mesh =
-            load_and_convert(context, key, std::exchange(slot.is_reported, true) ? repeated : context.report);
-        slot.mesh = mesh;
-        cache.retain(mesh);
-        return mesh;
-    } catch (const Error&) {
-        slot.failure = std::current_exception();
-        throw;
+    ConvertedMesh mesh = slot.mesh.lock();
+    if (!mesh && !slot.failure) {
+        try {
+            Report repeated;
+            const bool is_first = !std::exchange(slot.is_reported, true);
+            const trace::Scope scope = is_first ? slot.trace.computing() : trace::Scope(nullptr);
+            slot.mesh = mesh = load_and_convert(context, key, is_first ? context.report : repeated);
+            cache.retain(mesh);
+        } catch (const Error&) {
+            slot.failure = std::current_exception();
+        }
     }
+    slot.trace.use();
+    if (slot.failure) std::rethrow_exception(slot.failure);
+    return mesh;
 }
 
 Scene convert_lone_mesh(Context& context, ObjectKey key) {

@@ -81,7 +81,7 @@ std::vector<float> morph_weights_of(const Draw& draw) {
 class MeshTable {
 public:
     explicit MeshTable(SceneBuilder& builder)
-        : scene_(builder.scene), color_rules_(parse_color_rules(builder.context.settings.vertex_colors)) {}
+        : scene_(builder.scene), color_rules_(builder.context.settings.color_rules) {}
 
     uint32_t add(Mesh mesh) {
         Key key{mesh.geometry.get(), mesh.is_skinned, {}};
@@ -95,7 +95,7 @@ public:
 private:
     using Key = std::tuple<const Geometry*, bool, std::vector<std::pair<uint32_t, const Material*>>>;
     Scene& scene_;
-    std::vector<ColorRule> color_rules_;
+    std::span<const ColorRule> color_rules_;
     std::map<Key, uint32_t> places_;
 };
 

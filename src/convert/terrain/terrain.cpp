@@ -7,6 +7,7 @@
 #include "convert/terrain/layers.hpp"
 #include "convert/terrain/plants.hpp"
 #include "convert/viewpoint.hpp"
+#include "scene/heights.hpp"
 
 #include <algorithm>
 
@@ -43,20 +44,24 @@ TerrainMesh mesh_of(const Context& context, const Heightfield& field) {
 }
 
 /// All images of a terrain have Unity's +Z at the top, as its weight maps do.
-void attach_heights(Context& context, const TerrainSite& site, JsonWriter& extras) {
-    const Heightfield& field = site.field;
-    const Mirror& mirror = context.settings.mirror;
+std::shared_ptr<const Heights> heights_of(const Heightfield& field, const Mirror& mirror) {
     const int side = field.cells + 1;
     std::vector<uint16_t> rows(field.samples.size());
     for (int z = 0; z < side; ++z)
         for (int x = 0; x < side; ++x) rows[field.index(x, field.cells - z)] = 2 * field.at(x, z);
+    return std::make_shared<const Heights>(Heights{side, std::move(rows), mirror(Vec3(0, 0, field.size.z)),
+                                                   mirror(Vec3(field.step().x, 0, 0)),
+                                                   mirror(Vec3(0, 0, -field.step().z)), field.step().y / 2});
+}
+
+void attach_heights(Context& context, const TerrainSite& site, const Heights& heights, JsonWriter& extras) {
+    const Heightfield& field = site.field;
     const std::string name(site.data.name());
-    extras.member("heights",
-                  context.attach("terrain", name + "-heights", ".png", encode_png_grey16(rows, side, side))->path);
-    extras.member("resolution", side).member("size", field.size);
-    extras.member("height_step", field.step().y / 2).member("origin", mirror(Vec3(0, 0, field.size.z)));
-    extras.member("column_step", mirror(Vec3(field.step().x, 0, 0)))
-        .member("row_step", mirror(Vec3(0, 0, -field.step().z)));
+    const Bytes png = encode_png_grey16(heights.samples, heights.side, heights.side);
+    extras.member("heights", context.attach("terrain", name + "-heights", ".png", png)->path);
+    extras.member("resolution", heights.side).member("size", field.size);
+    extras.member("height_step", heights.height_step).member("origin", heights.origin);
+    extras.member("column_step", heights.column_step).member("row_step", heights.row_step);
     if (field.solid.empty()) return;
     Image holes(field.cells, field.cells);
     std::ranges::fill(holes.span(), UINT8_MAX);
@@ -106,7 +111,8 @@ void add_ground(SceneBuilder& builder, const TerrainSite& site) {
     Context& context = builder.context;
     const ObjectIndex object = site.terrain.owner;
     JsonWriter extras;
-    attach_heights(context, site, extras);
+    const std::shared_ptr<const Heights> heights = heights_of(site.field, context.settings.mirror);
+    attach_heights(context, site, *heights, extras);
     const std::shared_ptr<const Material> material = material_of(builder, site, extras);
     const auto mesh = context.cache<MeshCache>().get(site.data.key, [&] { return mesh_of(context, site.field); });
     if (mesh->is_coarsened)
@@ -115,6 +121,7 @@ void add_ground(SceneBuilder& builder, const TerrainSite& site) {
                                  "the heights image is exact",
                                  mesh->max_error));
     Node& node = builder.scene.nodes[site.node];
+    node.heights = heights;
     node.extras.key("terrain").begin_object().raw(extras.member("max_error", mesh->max_error).text()).end_object();
     if (!site.terrain.fields["m_DrawHeightmap"].flag(true) || mesh->geometry.positions.empty())
         return builder.inform(Code::not_drawn, object, "the terrain's ground is switched off, or is all holes");
@@ -124,7 +131,7 @@ void add_ground(SceneBuilder& builder, const TerrainSite& site) {
         node.extras.member("shadows", "off");
 }
 
-NodeIndex node_for(SceneBuilder& builder, const Component& terrain) {
+NodeIndex ground_node_for(SceneBuilder& builder, const Component& terrain) {
     const std::optional<Transform> placement = terrain_placement(builder, terrain.owner);
     const bool has_renderer =
         builder.hierarchy[terrain.owner].find(ClassId::mesh_renderer) || builder.scene.nodes[terrain.owner].mesh;
@@ -140,7 +147,7 @@ void convert_terrain(SceneBuilder& builder, const Component& terrain, Planter& p
     if (!key) fail(Code::not_drawn, "the terrain has no TerrainData");
     const Object data = builder.context.library.read(*key);
     const Heightfield field = heightfield_of(data);
-    const TerrainSite site{terrain, data, field, node_for(builder, terrain)};
+    const TerrainSite site{terrain, data, field, ground_node_for(builder, terrain)};
     add_ground(builder, site);
     if (!terrain.fields["m_DrawTreesAndFoliage"].flag(true))
         return builder.inform(Code::not_drawn, terrain.owner, "the terrain's trees and details are switched off");

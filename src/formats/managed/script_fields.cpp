@@ -18,7 +18,7 @@ constexpr UnityVersion first_with_wide_reference_ids{2021, 2};
 constexpr size_t most_fields = 250'000;
 
 /// A bool is a byte, as in type trees, so that a script reads the same with and without them.
-constexpr std::pair<std::string_view, Scalar> numbers[] = {
+constexpr std::pair<std::string_view, Scalar> system_numbers[] = {
     {"Boolean", Scalar::u8}, {"Char", Scalar::u16},   {"SByte", Scalar::i8},   {"Byte", Scalar::u8},
     {"Int16", Scalar::i16},  {"UInt16", Scalar::u16}, {"Int32", Scalar::i32},  {"UInt32", Scalar::u32},
     {"Int64", Scalar::i64},  {"UInt64", Scalar::u64}, {"Single", Scalar::f32}, {"Double", Scalar::f64},
@@ -137,7 +137,7 @@ private:
 
     std::optional<Field> built_in(const TypeUse& use) const {
         if (is(use, "System", "String")) return Field::string({});
-        for (const auto& [name, scalar] : numbers)
+        for (const auto& [name, scalar] : system_numbers)
             if (is(use, "System", name)) return Field::number({}, scalar);
         constexpr std::string_view engine = "UnityEngine.";
         const std::string name = use.type.full();

@@ -1,5 +1,6 @@
 #include "formats/serialized/serialized_file.hpp"
 
+#include "base/once.hpp"
 #include "base/report.hpp"
 #include "formats/serialized/file_tables.hpp"
 #include "formats/serialized/layout_table.hpp"
@@ -116,14 +117,15 @@ struct SerializedFile::State {
     }
 
     void report_guess(size_t index, const Layouts::Candidate& candidate) {
-        const std::scoped_lock lock(guess_mutex);
-        if (!reported_guesses.emplace(tables.places[index].type, candidate.layout).second) return;
-        const std::string type = class_name(tables.objects[index].class_id);
-        report.warn(
-            Code::guessed_layout, {name, type},
-            fmt::format("no layout is known for the {} of Unity {}, so that of {} was used, which fits its bytes "
-                        "exactly; --layouts gives the right one",
-                        type, text_of(version()), text_of(candidate.version)));
+        reported_guesses.get({tables.places[index].type, candidate.layout}, [&] {
+            const std::string type = class_name(tables.objects[index].class_id);
+            report.warn(
+                Code::guessed_layout, {name, type},
+                fmt::format("no layout is known for the {} of Unity {}, so that of {} was used, which fits its bytes "
+                            "exactly; --layouts gives the right one",
+                            type, text_of(version()), text_of(candidate.version)));
+            return true;
+        });
     }
 
     std::string read_name(size_t index) {
@@ -142,8 +144,7 @@ struct SerializedFile::State {
         }
     }
 
-    std::mutex guess_mutex;
-    std::set<std::pair<uint32_t, const LazyLayout*>> reported_guesses;
+    OnceMap<std::pair<uint32_t, const LazyLayout*>, bool> reported_guesses;
 };
 
 SerializedFile::SerializedFile(std::string name, Source source, Layouts& layouts, Report& report,

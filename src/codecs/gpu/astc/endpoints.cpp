@@ -69,22 +69,22 @@ Endpoints colour_offset(const uint8_t* v) {
 }
 
 /// The colours come with their largest channel, `major`, first.
-Endpoints hdr(Colour first, Colour second, int major = 0) {
+Endpoints hdr_endpoints(Colour first, Colour second, int major = 0) {
     std::swap(first[0], first[major]);
     std::swap(second[0], second[major]);
     return {clamped(first, hdr_most), clamped(second, hdr_most), true, true};
 }
 
 Endpoints hdr_luminance_wide(const uint8_t* v) {
-    if (v[1] >= v[0]) return hdr(grey(v[0] << 4, hdr_one), grey(v[1] << 4, hdr_one));
-    return hdr(grey((v[1] << 4) + 8, hdr_one), grey((v[0] << 4) - 8, hdr_one));
+    if (v[1] >= v[0]) return hdr_endpoints(grey(v[0] << 4, hdr_one), grey(v[1] << 4, hdr_one));
+    return hdr_endpoints(grey((v[1] << 4) + 8, hdr_one), grey((v[0] << 4) - 8, hdr_one));
 }
 
 Endpoints hdr_luminance_narrow(const uint8_t* v) {
     const int coarse = v[0] >> 7;
     const int offset_bits = 4 + coarse;
     const int base = (v[1] >> offset_bits << 7 | (v[0] & 0x7F)) << (1 + coarse);
-    return hdr(grey(base, hdr_one), grey(base + (bits_at(v[1], 0, offset_bits) << (1 + coarse)), hdr_one));
+    return hdr_endpoints(grey(base, hdr_one), grey(base + (bits_at(v[1], 0, offset_bits) << (1 + coarse)), hdr_one));
 }
 
 /// Hands out the bits whose meaning varies. `layout` has a field's letter and a hexadecimal bit number for each.
@@ -111,7 +111,7 @@ Endpoints hdr_colour_scaled(const uint8_t* v) {
     for (int& field : fields) field <<= std::max(layout, 1);
     const auto [a, b, c, scale] = fields;
     const Colour top = layout == 5 ? Colour{a, b, c, hdr_one} : Colour{a, a - b, a - c, hdr_one};
-    return hdr({top[0] - scale, top[1] - scale, top[2] - scale, hdr_one}, top, major);
+    return hdr_endpoints({top[0] - scale, top[1] - scale, top[2] - scale, hdr_one}, top, major);
 }
 
 Endpoints hdr_colour(const uint8_t* v) {
@@ -123,15 +123,15 @@ Endpoints hdr_colour(const uint8_t* v) {
     static constexpr int correction_bits[] = {7, 6, 7, 6, 5, 6, 5, 6};
     const int major = v[4] >> 7 | (v[5] >> 7) << 1;
     if (major == 3)
-        return hdr({v[0] << 4, v[2] << 4, (v[4] & 0x7F) << 5, hdr_one},
-                   {v[1] << 4, v[3] << 4, (v[5] & 0x7F) << 5, hdr_one});
+        return hdr_endpoints({v[0] << 4, v[2] << 4, (v[4] & 0x7F) << 5, hdr_one},
+                             {v[1] << 4, v[3] << 4, (v[5] & 0x7F) << 5, hdr_one});
     const int layout = v[1] >> 7 | (v[2] >> 7) << 1 | (v[3] >> 7) << 2;
     std::array fields{v[0] | (v[1] & 0x40) << 2, v[2] & 0x3F, v[3] & 0x3F, v[1] & 0x3F, v[4] & 0x1F, v[5] & 0x1F};
     place_bits(layouts[layout], {v[2] >> 6, v[3] >> 6, v[4] >> 6, v[5] >> 6, v[4] >> 5, v[5] >> 5}, fields);
     for (const int i : {4, 5}) fields[i] = sign_extend(fields[i], correction_bits[layout]);
     for (int& field : fields) field <<= 3 - layout / 2;
     const auto [a, b, c, d, e, f] = fields;
-    return hdr({a - d, a - b - d - e, a - c - d - f, hdr_one}, {a, a - b, a - c, hdr_one}, major);
+    return hdr_endpoints({a - d, a - b - d - e, a - c - d - f, hdr_one}, {a, a - b, a - c, hdr_one}, major);
 }
 
 Endpoints hdr_colour_ldr_alpha(const uint8_t* v) {

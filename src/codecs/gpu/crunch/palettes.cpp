@@ -6,16 +6,16 @@ namespace unprefab::gpu::crunch {
 namespace {
 
 /// A field of an endpoint, which is stored as its difference from the last entry's.
-struct Field {
+struct Channel {
     int offset;
     int bits;
     int code = 0;
 };
 
 template <size_t count>
-Palette read_endpoints(PaletteSection section, const Field (&fields)[count]) {
+Palette read_endpoints(PaletteSection section, const Channel (&fields)[count]) {
     std::vector<HuffmanCode> codes;
-    for (const Field& field : fields)
+    for (const Channel& field : fields)
         if (field.code == std::ssize(codes)) codes.push_back(read_code(section.reader));
     Palette palette(section.count);
     std::array<uint32_t, count> sums{};

@@ -1,0 +1,71 @@
+// The part of Library that tells whether what an earlier run read has changed.
+#include "assets/library_state.hpp"
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+
+namespace unprefab {
+namespace {
+
+uint64_t stamp_of_content(const ByteSource& source, Stamp stamp = {}) {
+    constexpr uint64_t piece = 16 << 20;
+    for (uint64_t at = 0; at < source.size(); at += piece)
+        stamp.add(source.read(at, std::min(piece, source.size() - at)).text());
+    return stamp.value;
+}
+
+/// A game is never read whole for a hash, so built files go by the times of the file on disk that holds them.
+uint64_t stamp_of_data(const Asset& asset) {
+    const bool is_in_bundle = asset.volume->kind == Volume::Kind::bundle;
+    const ByteSource& stored = is_in_bundle ? *asset.volume->container : *asset.data;
+    const uint64_t on_disk = asset.meta ? 0 : stored.stamp();
+    if (on_disk != 0) return on_disk;
+    const Source& archive = asset.volume->container;
+    return !asset.meta && archive && archive->stamp() != 0 ? archive->stamp() : stamp_of_content(stored);
+}
+
+void add_place(Stamp& stamp, const Asset& asset) {
+    stamp.add(asset.source).add(as_text(asset.guid.bytes)).add(asset.volume->name).add(asset.is_requested);
+}
+
+} // namespace
+
+uint64_t Library::stamp_of_asset(std::string_view source) const {
+    const AssetIndex& index = state_->inputs.index;
+    Stamp stamp;
+    for (const Asset* asset : index.by_stem(stem_of(source))) {
+        if (!equal_ignoring_case(file_name_of(asset->source), file_name_of(source))) continue;
+        if (asset->meta && asset->source != source) continue;
+        add_place(stamp, *asset);
+        stamp.add(index.by_guid(asset->guid, nullptr) == asset);
+        stamp.add(Report().attempt(Level::info, {}, [&] {
+            stamp.add(stamp_of_data(*asset)).add(asset->meta ? stamp_of_content(*asset->meta) : 0);
+        }));
+    }
+    return stamp.value;
+}
+
+uint64_t Library::stamp_of_search(std::string_view name) const {
+    const Shelf& shelf = state_->inputs;
+    Stamp stamp;
+    for (const Asset* asset : name == "*" ? std::span<const Asset* const>(shelf.assets) : shelf.index.by_stem(name))
+        add_place(stamp, *asset);
+    if (const std::optional<Guid> guid = Guid::parse(name)) {
+        if (const Asset* asset = shelf.index.by_guid(*guid, nullptr)) add_place(stamp, *asset);
+        if (const auto absent = shelf.mount.absent.find(*guid); absent != shelf.mount.absent.end())
+            stamp.add(absent->second);
+    }
+    return stamp.value;
+}
+
+uint64_t Library::stamp_of_untraced() const {
+    const bool has_lone_built_file = !state_->inputs.mount.lone_built_files.empty();
+    Stamp stamp;
+    for (const Asset* asset : state_->inputs.assets) {
+        const bool is_assembly = !asset->meta && extension_of(asset->source) == ".dll";
+        if (is_assembly || has_lone_built_file) stamp.add(asset->source).add(stamp_of_data(*asset));
+    }
+    return stamp.value;
+}
+
+} // namespace unprefab

@@ -18,7 +18,7 @@ createRequire(`${modules}/`)("esbuild").buildSync({
   nodePaths: [modules],
   // The paths in tsconfig.json lead to type declarations, which are for tsc alone.
   tsconfigRaw: {},
-  loader: { ".html": "copy", ".svg": "dataurl" },
+  loader: { ".html": "copy" },
   bundle: true,
   minify: true,
   format: "esm",

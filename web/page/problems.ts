@@ -1,0 +1,8 @@
+import type { Problem } from "../core";
+import { type Child, el, paged } from "../ui/dom";
+
+export function problemList(problems: Problem[]): Child {
+  const row = ({ code, asset, message }: Problem) =>
+    el("p", {}, code !== "" && el("span", "level error", code), asset !== "" && el("b", {}, `${asset}: `), message);
+  return problems.length > 0 && el("div", { className: "problems", role: "alert" }, paged(problems, row));
+}

@@ -1,0 +1,120 @@
+import { downloadZip } from "client-zip";
+import { convert, type InputFile, type Problem } from "../core";
+import type { ConvertOptions } from "../core/messages";
+import { button, type Child, el, messageOf } from "../ui/dom";
+import { header } from "../ui/header";
+import { type Conversion, type Output, readConversion } from "../viewer/output";
+import { Viewer } from "../viewer/viewer";
+import { namesOf } from "./inputs";
+import { Failure, type OnProgress, task } from "./task";
+
+function save(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download: name }).click();
+  // The browser has to have begun reading it.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** An output folder in the tab's memory. */
+export class Converted {
+  private readonly addresses = new Map<string, string>();
+  conversion: Conversion = { folder: (path) => this.addressOf(path), outputs: [] };
+
+  /** It fails if no output was written. */
+  static async from(inputs: InputFile[], options: ConvertOptions, signal: AbortSignal, onProgress: OnProgress) {
+    const { files, errors } = await convert(inputs, options, onProgress, signal);
+    const converted = new Converted(inputs, options, files);
+    if (files.has("manifest.json")) converted.conversion = await readConversion(converted.conversion.folder);
+    if (converted.conversion.outputs.length) return converted;
+    converted.dispose();
+    const reasons: Problem[] =
+      converted.conversion.report?.entries.filter(({ message }) => message.includes("VRM is written")) ?? [];
+    throw new Failure([...errors, ...reasons]);
+  }
+
+  private constructor(
+    readonly inputs: InputFile[],
+    readonly options: ConvertOptions,
+    readonly files: Map<string, Blob>,
+  ) {}
+
+  dispose(): void {
+    for (const address of this.addresses.values()) URL.revokeObjectURL(address);
+  }
+
+  private addressOf(path: string): string | undefined {
+    const blob = this.files.get(path);
+    if (blob && !this.addresses.has(path)) this.addresses.set(path, URL.createObjectURL(blob));
+    return this.addresses.get(path);
+  }
+}
+
+/** Saves one output as a file that needs no other, which may take a conversion of its own. */
+async function saveAlone(converted: Converted, { source, name, file }: Output, format: "glb" | "vrm"): Promise<void> {
+  const { inputs, options } = converted;
+  const isReady = options.format === format && (options.embed || format === "vrm");
+  const alone = isReady
+    ? converted
+    : await task(`Making ${name}.${format}`, (signal, onProgress) =>
+        Converted.from(inputs, { select: [source], format, embed: true }, signal, onProgress),
+      );
+  const outputs = alone?.conversion.outputs ?? [];
+  const stemOf = (path: string) => path.replace(/\.[^.]*$/, "");
+  const output =
+    outputs.find((other) => stemOf(other.file) === stemOf(file)) ?? outputs.find((other) => other.name === name);
+  const blob = output && alone?.files.get(output.file);
+  if (blob) save(blob, output.file.replace(/^.*\//, ""));
+  if (!isReady) alone?.dispose();
+}
+
+async function saveZip({ files, inputs }: Converted): Promise<void> {
+  const zip = await task("Making the zip", async (signal, onProgress) => {
+    function* entries() {
+      let done = 0;
+      for (const [name, input] of files) {
+        signal.throwIfAborted();
+        yield { name, input };
+        onProgress(++done, files.size);
+      }
+    }
+    return downloadZip(entries()).blob();
+  });
+  if (zip) save(zip, `${namesOf(inputs)[0]?.replace(/(.)\.\w+$/, "$1")}-converted.zip`);
+}
+
+/** The last screen: the viewer and the downloads. */
+export function result(
+  converted: Converted,
+  title: string,
+  onBack: () => void,
+): { parts: Child[]; start(): void; dispose(): void } {
+  let current = converted.conversion.outputs[0];
+  const download = (format: "glb" | "vrm") => () => current && saveAlone(converted, current, format);
+  const isVrm = converted.options.format === "vrm";
+  const buttons = {
+    glb: button("GLB", download("glb"), isVrm ? "" : "primary", "download"),
+    vrm: button("VRM", download("vrm"), isVrm ? "primary" : "", "download"),
+    zip: button("All as zip", () => saveZip(converted), "", "download"),
+  };
+  const bar = header(title, button("Back", onBack, "quiet", "back"), buttons.zip, buttons.vrm, buttons.glb);
+  try {
+    const viewer = new Viewer(converted.conversion);
+    viewer.onOpen = (output, isHumanoid) => {
+      current = output;
+      buttons.glb.title = `${output.name}, with its textures inside`;
+      buttons.vrm.disabled = !isHumanoid && !isVrm;
+      buttons.vrm.title = buttons.vrm.disabled ? `${output.name} is no humanoid` : `${output.name} as an avatar`;
+    };
+    return {
+      parts: [bar, viewer.element],
+      start: () => current && viewer.open(current),
+      dispose() {
+        viewer.dispose();
+        converted.dispose();
+      },
+    };
+  } catch (error) {
+    const notice = el("p", "nothing", `It is converted and can be downloaded, but not shown: ${messageOf(error)}`);
+    return { parts: [bar, notice], start: () => buttons.zip.focus(), dispose: () => converted.dispose() };
+  }
+}

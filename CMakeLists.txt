@@ -14,8 +14,9 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-    set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE})
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    # With relative paths, the wheel's build and that of another clone find each other's results.
+    set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_C_COMPILER_LAUNCHER})
 endif()
 
 include(cmake/dependencies.cmake)
@@ -37,6 +38,13 @@ add_stage(recipes USES unprefab_convert DATA recipes/bonelab.json recipes/placid
 add_stage(api USES unprefab_convert unprefab_recipes unprefab_writers)
 target_compile_definitions(unprefab_api PRIVATE UNPREFAB_VERSION="${PROJECT_VERSION}")
 
+# Output that another build of the program wrote is not up to date.
+file(GLOB_RECURSE deciding_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/* data/*)
+set(source_hashes ${PROJECT_BINARY_DIR}/source_hashes.txt)
+add_custom_command(OUTPUT ${source_hashes} DEPENDS ${deciding_files} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                   COMMAND ${CMAKE_COMMAND} -E md5sum ${deciding_files} > ${source_hashes})
+embed_file(unprefab_api source_hashes ${source_hashes})
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(unprefab ${cli_sources})
 target_link_libraries(unprefab PRIVATE unprefab_api unprefab_warnings)
@@ -50,4 +58,5 @@ if(UNPREFAB_TESTS)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(bench)
+    add_subdirectory(fuzz)
 endif()

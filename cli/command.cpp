@@ -71,6 +71,29 @@ void Command::on_run(std::function<int()> run) {
     app_.callback([&status = status_, prepared = prepared_, run = std::move(run)] { status = prepared(run); });
 }
 
+std::vector<CommandHelp> Command::help_of_commands() const {
+    std::vector<CommandHelp> all;
+    for (CLI::App* command : app_.get_subcommands({})) {
+        const std::vector<CommandHelp> below = Command(*command, status_).help_of_commands();
+        for (const CommandHelp& inner : below)
+            all.push_back({command->get_name() + ' ' + inner.name, inner.text, inner.options});
+        if (!below.empty()) continue;
+        CommandHelp& help = all.emplace_back(CommandHelp{command->get_name(), command->get_description()});
+        for (const CLI::Option* option : command->get_options()) {
+            if (option == command->get_help_ptr()) continue;
+            // The parser tells an option's choices only as part of its type: TEXT:{a,b}.
+            const std::string type = option->get_type_name();
+            const size_t brace = type.find('{');
+            help.options.push_back({CLI::detail::split(option->get_name(true, true), ','), option->get_description(),
+                                    option->get_items_expected_max() > 0,
+                                    brace == std::string::npos
+                                        ? std::vector<std::string>()
+                                        : CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',')});
+        }
+    }
+    return all;
+}
+
 int run_program(int argc, char** argv, void (*declare)(Command& program)) {
     CLI::App app("Gets 3D content out of Unity's files, with no Unity installed.", "unprefab");
     app.set_version_flag("--version", std::string(version()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "help.hpp"
 #include "terminal.hpp"
 
 #include <map>
@@ -43,6 +44,9 @@ public:
 
     /// What to do when it is chosen. The result is the exit status.
     void on_run(std::function<int()> run);
+
+    /// Of all commands below this one that can be run.
+    std::vector<CommandHelp> help_of_commands() const;
 
 private:
     void one_of(const std::string& name, const std::vector<std::string>& words,

@@ -28,6 +28,7 @@ void add_catalog(Command& program);
 void add_compare(Command& program);
 void add_recipes(Command& program);
 void add_convert(Command& program);
+void add_help(Command& program);
 void add_extract(Command& program);
 /// list, dump, ids, find and layouts.
 void add_inspection(Command& program);

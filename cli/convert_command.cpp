@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "interruption.hpp"
 
 namespace unprefab::cli {
 
@@ -37,10 +38,12 @@ void add_convert(Command& program) {
                      "Scale larger images down to this many pixels a side");
     command.option("--custom-shader", options.custom_shaders,
                    "Keep vertex colours and UV sets for this shader, and list its materials in materials.json");
+    command.flag("--force", options.force, "Write again even what is up to date");
     command.on_run([arguments] {
         auto& [inputs, manner, options] = *arguments;
         options.progress = progress_bar(manner);
-        return conclude(convert(inputs, options), manner, options.output);
+        inputs.is_cancelled = catch_interruption();
+        return pass_on_interruption(conclude(convert(inputs, options), manner, options.output));
     });
 }
 

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "interruption.hpp"
 
 namespace unprefab::cli {
 
@@ -13,7 +14,8 @@ void add_extract(Command& program) {
     command.on_run([arguments] {
         auto& [inputs, manner, options] = *arguments;
         options.progress = progress_bar(manner);
-        return conclude(extract(inputs, options), manner, options.output);
+        inputs.is_cancelled = catch_interruption();
+        return pass_on_interruption(conclude(extract(inputs, options), manner, options.output));
     });
 }
 

@@ -23,5 +23,6 @@ int main(int argc, char** argv) {
         add_catalog(program);
         add_recipes(program);
         add_compare(program);
+        add_help(program);
     });
 }

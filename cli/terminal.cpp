@@ -36,7 +36,9 @@ bool is_about_an_option(const Problem& problem) {
 }
 
 void say_summary(const Outcome& outcome, const std::string& output) {
-    say(fmt::format("Wrote {} to {}", counted(outcome.files.size(), "file"), output));
+    const std::string kept = fmt::format("; {} up to date (--force writes all again)", outcome.unchanged);
+    say(fmt::format("Wrote {} to {}{}", counted(outcome.files.size() - outcome.unchanged, "file"), output,
+                    outcome.unchanged == 0 ? "" : kept));
     if (outcome.warnings.empty()) return;
     std::map<std::string, size_t> by_code;
     for (const Problem& warning : outcome.warnings) ++by_code[warning.code];

@@ -1,6 +1,10 @@
 # scripts/setup installs all of these.
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt QUIET)
+find_path(CLI11_HEADERS CLI/CLI.hpp)
+if(NOT fmt_FOUND OR NOT CLI11_HEADERS)
+    message(FATAL_ERROR "The libraries that unprefab needs are missing. Run scripts/setup in a clone to install them.")
+endif()
 # Only SHA-256 is used. Linked statically, it adds nothing to start-up.
 set(OPENSSL_USE_STATIC_LIBS ON)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -18,4 +22,5 @@ if(NOT EXISTS ${UFBX_DIR}/ufbx.c)
     execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-ufbx COMMAND_ERROR_IS_FATAL ANY)
 endif()
 add_library(ufbx STATIC ${UFBX_DIR}/ufbx.c)
+target_compile_definitions(ufbx PRIVATE UFBX_ENABLE_ERROR_STACK)
 target_include_directories(ufbx SYSTEM PUBLIC ${UFBX_DIR})

@@ -14,21 +14,20 @@ function(batch_by_folder target)
     endforeach()
 endfunction()
 
-# Compiles data/FILE into TARGET as `std::string_view unprefab::embedded::NAME()`, where NAME is FILE as an
-# identifier: data/shaders.json becomes shaders_json().
-function(embed_data target file)
-    string(MAKE_C_IDENTIFIER ${file} name)
+# Compiles FILE into TARGET as `std::string_view unprefab::embedded::NAME()`.
+function(embed_file target name file)
     set(source ${PROJECT_BINARY_DIR}/embedded/${name}.cpp)
     add_custom_command(
         OUTPUT ${source}
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/data/${file} -DOUTPUT=${source} -DNAME=${name}
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${source} -DNAME=${name}
                 -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-        DEPENDS ${PROJECT_SOURCE_DIR}/data/${file} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+        DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
     target_sources(${target} PRIVATE ${source})
 endfunction()
 
 # One library for each folder of src/. A stage links only those it USES, so its tests do not link when a
-# dependency points the wrong way. DATA names the files of data/ that it embeds.
+# dependency points the wrong way. DATA names the files of data/ that it embeds: shaders.json becomes
+# shaders_json().
 function(add_stage name)
     cmake_parse_arguments(STAGE "" "" "USES;DATA" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
@@ -39,6 +38,7 @@ function(add_stage name)
     target_compile_options(unprefab_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-dse>)
     batch_by_folder(unprefab_${name} ${sources})
     foreach(file ${STAGE_DATA})
-        embed_data(unprefab_${name} ${file})
+        string(MAKE_C_IDENTIFIER ${file} function)
+        embed_file(unprefab_${name} ${function} ${PROJECT_SOURCE_DIR}/data/${file})
     endforeach()
 endfunction()

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "unprefab/hooks.hpp"
+#include "unprefab/model.h"
 
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#define UNPREFAB_API __attribute__((visibility("default")))
 
 /// Gets 3D content out of Unity's files. Each function is one of the program's commands, as docs/commands.md describes
 /// them. Paths are UTF-8. Bad input never throws: it is in the Outcome. Calls share no state.
@@ -37,6 +36,9 @@ struct Inputs {
     /// Holds recipes besides the built-in ones.
     std::string recipe_folder;
     Hooks hooks;
+    /// Asked often and from any thread, unless it is null. Once it is true the command ends soon, with the error
+    /// "cancelled". What was written by then stays, and is in the manifest.
+    std::function<bool()> is_cancelled;
 };
 
 /// Called after each output, from any thread but never from two at once.
@@ -78,6 +80,8 @@ struct ConvertOptions {
     /// Names or GUIDs of shaders whose meshes keep all vertex data, and whose materials go in materials.json.
     std::vector<std::string> custom_shaders;
     Progress progress;
+    /// Otherwise an output that an earlier run made from the same inputs and options is left as it is.
+    bool force = false;
 };
 
 struct Problem {
@@ -94,12 +98,18 @@ struct Outcome {
     std::vector<Problem> errors;
     /// The result differs from what Unity shows.
     std::vector<Problem> warnings;
+    /// How many of `files` were up to date, and so not written again.
+    size_t unchanged = 0;
 };
 
 enum class PrintFormat { text, json };
 
 /// Writes every selected scene, prefab and model as glTF, with a manifest and a report.
 UNPREFAB_API Outcome convert(const Inputs& inputs, const ConvertOptions& options);
+
+/// Converts as `convert` does, but hands each scene to `use` and writes nothing. `use` is called as Progress is.
+UNPREFAB_API Outcome read_scenes(const Inputs& inputs, const ConvertOptions& options,
+                                 const std::function<void(const unprefab_scene&)>& use);
 
 struct ExtractOptions {
     std::string output;

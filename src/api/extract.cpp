@@ -100,7 +100,9 @@ Outcome extract(const Inputs& inputs, const ExtractOptions& options) {
                                  return std::move(sink.rows);
                              }});
         }
-        return run.complete(tasks, "there is no asset of these types; `unprefab list` shows what there is");
+        if (tasks.empty())
+            report_nothing_to_do(library, "there is no asset of these types; `unprefab list` shows what there is");
+        return run.complete(tasks);
     };
     return run_command(inputs, command, Opening::all);
 }

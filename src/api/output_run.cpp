@@ -1,19 +1,10 @@
 #include "api/output_run.hpp"
 
 #include "formats/json_copy.hpp"
-#include "recipes/recipe_run.hpp"
 #include "storage/sha256.hpp"
 #include "writers/report_files.hpp"
 
 namespace unprefab {
-namespace {
-
-bool has_errors(const Report& report) {
-    const auto entries = report.contents().entries;
-    return !entries.empty() && entries.begin()->first.level == Level::error;
-}
-
-} // namespace
 
 OutputRun::OutputRun(const Library& library, const RecipeRun& recipe, const std::string& path, Progress progress)
     : library_(library), folder_(path), manifest_(folder_), progress_(std::move(progress)) {
@@ -23,14 +14,10 @@ OutputRun::OutputRun(const Library& library, const RecipeRun& recipe, const std:
     manifest_.set_recipe(recipe.recipe()->name, recipe.shared_id(), metadata.take());
 }
 
-std::vector<std::string> OutputRun::complete(std::span<const Task> tasks, std::string_view if_empty,
-                                             const std::function<void()>& after_tasks) {
+std::vector<std::string> OutputRun::complete(std::span<const Task> tasks, const std::function<void()>& after_tasks) {
     Report& report = library_.report();
     const std::span<const Library::Input> inputs = library_.inputs();
     if (tasks.empty()) {
-        if (!has_errors(report))
-            report.add(Level::error, Code::no_match, {inputs.size() == 1 ? inputs.front().name : std::string()},
-                       std::string(if_empty));
         // A mistyped name is not to cost an earlier run its report.
         if (!manifest_.has_earlier_runs()) write_report();
         return {};
@@ -40,7 +27,7 @@ std::vector<std::string> OutputRun::complete(std::span<const Task> tasks, std::s
     std::vector<std::vector<ManifestRow>> rows(tasks.size());
     std::mutex progress_mutex;
     size_t done = 0;
-    library_.pool().for_each(inputs.size() + tasks.size(), [&](size_t i) {
+    const auto run_task = [&](size_t i) {
         if (i < inputs.size()) {
             if (inputs[i].package)
                 attempt_task(report, {inputs[i].name}, [&] { hashes[i] = sha256_of(*inputs[i].package); });
@@ -50,7 +37,8 @@ std::vector<std::string> OutputRun::complete(std::span<const Task> tasks, std::s
         attempt_task(report, {tasks[task].source}, [&] { rows[task] = tasks[task].write(); });
         const std::scoped_lock lock(progress_mutex);
         if (progress_) progress_(++done, tasks.size());
-    });
+    };
+    attempt_command(report, [&] { library_.pool().for_each(inputs.size() + tasks.size(), run_task); });
 
     std::vector<std::string> files;
     for (size_t i = 0; i < inputs.size(); ++i) manifest_.add_source(inputs[i].name, hashes[i]);

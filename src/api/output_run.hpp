@@ -21,9 +21,8 @@ public:
     };
 
     /// Runs the tasks on all threads, then writes the manifest and the report. Returns the files of the new rows.
-    /// With no task at all, `if_empty` is an error, unless another explains it.
-    std::vector<std::string> complete(std::span<const Task> tasks, std::string_view if_empty,
-                                      const std::function<void()>& after_tasks = {});
+    /// A cancelled run starts no further task, but still does the rest.
+    std::vector<std::string> complete(std::span<const Task> tasks, const std::function<void()>& after_tasks = {});
 
 private:
     void write_report() const;

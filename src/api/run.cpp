@@ -1,8 +1,27 @@
 #include "api/run.hpp"
 
-#include "recipes/recipe_run.hpp"
-
 namespace unprefab {
+namespace {
+
+LibrarySettings library_settings(const Inputs& inputs, Opening opening, RecipeRun& recipe) {
+    LibrarySettings settings{.inputs = inputs.paths,
+                             .id_tables = inputs.id_tables,
+                             .layout_files = inputs.layouts,
+                             .unity_version = UnityVersion::parse(inputs.unity_version),
+                             .memory_budget = inputs.memory,
+                             .assembly_folders = inputs.assemblies,
+                             .catalogs = {.select = inputs.select, .opens_bundles = opening != Opening::catalogs_only}};
+    recipe.prepare(settings);
+    return settings;
+}
+
+} // namespace
+
+OpenInputs::OpenInputs(const Inputs& inputs, Opening opening, Report& report)
+    : pool(inputs.jobs, inputs.is_cancelled), recipe(inputs, opening == Opening::roots_only, report),
+      library(library_settings(inputs, opening, recipe), report, pool) {
+    recipe.finish(library);
+}
 
 bool attempt_task(Report& report, Subject subject, const std::function<void()>& work) {
     try {
@@ -15,6 +34,15 @@ bool attempt_task(Report& report, Subject subject, const std::function<void()>& 
     return false;
 }
 
+bool attempt_command(Report& report, const std::function<void()>& work) {
+    try {
+        return attempt_task(report, {}, work);
+    } catch (const Cancelled&) {
+        report.add(Level::error, Code::cancelled, {}, "the run was cancelled");
+        return false;
+    }
+}
+
 Outcome run_command(const Inputs& inputs, const std::function<std::vector<std::string>(const Library&)>& command,
                     Opening opening) {
     return run_command(inputs, [&](const Library& library, RecipeRun&) { return command(library); }, opening);
@@ -25,25 +53,24 @@ Outcome run_command(const Inputs& inputs,
                     Opening opening) {
     Report report;
     std::vector<std::string> files;
-    attempt_task(report, {}, [&] {
-        TaskPool pool(inputs.jobs);
-        LibrarySettings settings{
-            .inputs = inputs.paths,
-            .id_tables = inputs.id_tables,
-            .layout_files = inputs.layouts,
-            .unity_version = UnityVersion::parse(inputs.unity_version),
-            .memory_budget = inputs.memory,
-            .assembly_folders = inputs.assemblies,
-            .catalogs = {.select = inputs.select, .opens_bundles = opening != Opening::catalogs_only}};
-        RecipeRun recipe(inputs, opening == Opening::roots_only, report);
-        recipe.prepare(settings);
-        const Library library(settings, report, pool);
-        recipe.finish(library);
-        files = command(library, recipe);
+    attempt_command(report, [&] {
+        OpenInputs open(inputs, opening, report);
+        files = command(open.library, open.recipe);
     });
     Outcome outcome = outcome_of(report);
     outcome.files = std::move(files);
     return outcome;
+}
+
+bool has_errors(const Report::Contents& report) {
+    return !report.entries.empty() && report.entries.begin()->first.level == Level::error;
+}
+
+void report_nothing_to_do(const Library& library, std::string_view message) {
+    if (has_errors(library.report().contents())) return;
+    const std::span<const Library::Input> inputs = library.inputs();
+    library.report().add(Level::error, Code::no_match, {inputs.size() == 1 ? inputs.front().name : std::string()},
+                         std::string(message));
 }
 
 Outcome outcome_of(const Report& report) {

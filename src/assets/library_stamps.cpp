@@ -45,11 +45,14 @@ uint64_t Library::stamp_of_asset(std::string_view source) const {
     return stamp.value;
 }
 
+/// After a `*` comes a part of the path.
 uint64_t Library::stamp_of_search(std::string_view name) const {
     const Shelf& shelf = state_->inputs;
     Stamp stamp;
-    for (const Asset* asset : name == "*" ? std::span<const Asset* const>(shelf.assets) : shelf.index.by_stem(name))
-        add_place(stamp, *asset);
+    for (const Asset* asset : shelf.index.by_stem(name)) add_place(stamp, *asset);
+    if (name.starts_with('*'))
+        for (const Asset* asset : shelf.assets)
+            if (asset->source.find(name.substr(1)) != std::string::npos) add_place(stamp, *asset);
     if (const std::optional<Guid> guid = Guid::parse(name)) {
         if (const Asset* asset = shelf.index.by_guid(*guid, nullptr)) add_place(stamp, *asset);
         if (const auto absent = shelf.mount.absent.find(*guid); absent != shelf.mount.absent.end())

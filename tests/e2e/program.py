@@ -13,6 +13,7 @@ from gltf import Gltf
 ROOT = Path(__file__).resolve().parents[2]
 CORPUS = ROOT.parent / "shared/corpus"
 PROGRAM = Path(os.environ.get("UNPREFAB", ROOT / "build/release/unprefab")).resolve()
+RECORD = ".unprefab-record"
 
 
 def checked(data, schema):
@@ -46,7 +47,8 @@ class Output:
         return Gltf(self.folder / row["file"])
 
     def files(self):
-        paths = (path for path in self.folder.rglob("*") if path.is_file())
+        """All but the record for re-runs, which depends on the times of the input's files."""
+        paths = (path for path in self.folder.rglob("*") if path.is_file() and path.name != RECORD)
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
 
     def validate(self):

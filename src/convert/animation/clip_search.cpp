@@ -94,6 +94,8 @@ std::vector<ObjectKey> clips_of_model(Context& context, const Asset& model) {
     if (stem_of(model.source).find('@') != std::string_view::npos) return clips;
     const auto& files = context.cache<SearchCache>().clip_files.get([&] {
         std::multimap<std::string, const Asset*> found;
+        trace::note_search("*@");
+        const trace::Scope of_no_other_asset(nullptr);
         for (const Asset* asset : library.assets())
             if (stem_of(asset->source).find('@') != std::string_view::npos && extension_of(asset->source) == ".fbx")
                 found.emplace(model_name(*asset), asset);

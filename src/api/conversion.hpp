@@ -1,0 +1,55 @@
+#pragma once
+
+#include "api/run.hpp"
+#include "assets/prefab/prefabs.hpp"
+#include "convert/context.hpp"
+#include "convert/id_registry.hpp"
+#include "scene/scene.hpp"
+#include "writers/manifest.hpp"
+
+namespace unprefab {
+
+/// The inputs, and the files that options name clips and outfits by.
+Inputs with_files_of_options(const Inputs& inputs, const ConvertOptions& options);
+Opening opening_for(const ConvertOptions& options);
+
+/// Chooses and names the outputs of one run, and makes the scene of each.
+class Conversion {
+public:
+    Conversion(const Library& library, RecipeRun& recipe, const Inputs& inputs, const ConvertOptions& options,
+               Context::WriteFile write_file);
+
+    Context& context() { return context_; }
+    std::span<const ManifestRow> outputs() const { return outputs_; }
+
+    /// Each output must be given to one of these two, and their calls must start in the order of the outputs.
+    Scene scene(size_t output);
+    void pass_over(size_t output);
+
+    /// An error, unless another explains why there is nothing to convert.
+    void report_no_output() const;
+    void report_unused_names() const { ids_.report_unused_names(library_.report()); }
+
+    /// Changes when the roots that make up the output do.
+    uint64_t stamp_of_roots(size_t output) const;
+
+private:
+    bool is_vrm() const { return options_.format == ConvertOptions::Format::vrm; }
+    bool is_combined() const { return !options_.combine.empty(); }
+    std::vector<size_t> choose_avatars(std::span<const Root> all, std::span<const size_t> selected);
+    Scene scene_of_root(size_t number);
+
+    const Library& library_;
+    RecipeRun& recipe_;
+    const ConvertOptions& options_;
+    ConvertSettings settings_;
+    Context context_;
+    Prefabs prefabs_;
+    IdRegistry ids_;
+    /// Those selected.
+    std::vector<Root> roots_;
+    std::vector<Root> outfits_;
+    std::vector<ManifestRow> outputs_;
+};
+
+} // namespace unprefab

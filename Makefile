@@ -1,12 +1,12 @@
-# Short names for the CMake commands. PRESET is `release` or `sanitizers`.
+# Short names for the CMake commands. PRESET is one of CMakePresets.json: `develop` rebuilds fastest after an edit.
 PRESET ?= release
 PREFIX ?= /usr/local
 BUILD := build/$(PRESET)
-# The comparisons with other decoders use the release build whatever the preset.
-PYTHON_TESTS := $(if $(filter release,$(PRESET)),tests,tests/e2e)
+# The comparisons with other decoders need the release build.
+PYTHON_TESTS := tests/e2e $(if $(filter release,$(PRESET)),tests/peers)
 WEB_TOOLS := $(CURDIR)/build/web-packages/node_modules/.bin
 
-.PHONY: all test install lint format clean web-packages
+.PHONY: all test install wheel deb test-packages lint format clean web-packages
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
@@ -21,6 +21,19 @@ test: all
 
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
+
+# Both go into build/dist/.
+wheel:
+	rm -f build/dist/*.whl
+	build/python/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir build/dist .
+
+deb: all
+	rm -f build/dist/*.deb
+	cpack --config $(BUILD)/CPackConfig.cmake
+
+test-packages: wheel deb
+	build/python/bin/pip install --quiet --disable-pip-version-check --force-reinstall --no-deps build/dist/*.whl
+	build/python/bin/pytest --quiet --numprocesses auto tests/packages
 
 web-packages:
 	scripts/web-packages build/web-packages

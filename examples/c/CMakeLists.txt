@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(scene_summary C)
+find_package(unprefab REQUIRED)
+add_executable(scene_summary scene_summary.c)
+target_link_libraries(scene_summary unprefab::unprefab)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(convert_scenes CXX)
+find_package(unprefab REQUIRED)
+add_executable(convert_scenes convert_scenes.cpp)
+target_link_libraries(convert_scenes unprefab::unprefab)

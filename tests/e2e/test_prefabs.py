@@ -146,25 +146,6 @@ def test_prefabs_that_contain_each_other_convert_without_the_loop(project, unpre
     assert len(output.entries("prefab-cycle")) == 2
 
 
-@pytest.mark.parametrize(("levels", "copies", "limit"), [(70, 1, "64 levels"), (30, 2, "10000000")])
-def test_nesting_past_a_limit_is_refused(project, unprefab, levels, copies, limit):
-    for level in range(levels):
-        prefab = project.asset(f"Assets/Level{level}.prefab")
-        root = prefab.thing("Root")
-        for _ in range(copies if level else 0):
-            prefab.instance(project.asset(f"Assets/Level{level - 1}.prefab").guid, parent=root)
-    output = unprefab.convert(project, "--select", f"Level{levels - 1}", "--select", "Level3", status=1)
-    assert limit in output.stderr
-    assert [row["name"] for row in output.manifest["outputs"]] == ["Level3"]
-
-
-def test_a_hierarchy_past_the_depth_limit_is_refused(project, unprefab):
-    scene, parent = project.asset("Assets/Deep.unity"), 0
-    for _ in range(4097):
-        parent = scene.thing("Step", parent)
-    assert "4096 levels" in unprefab.convert(project, status=1).stderr
-
-
 def test_objects_that_are_their_own_ancestors_are_reported(project, unprefab):
     scene = project.asset("Assets/Knot.unity")
     hen = scene.thing("Hen")

@@ -8,7 +8,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT CMAKE_CROSSCOMPILING)
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
@@ -45,12 +47,24 @@ add_custom_command(OUTPUT ${source_hashes} DEPENDS ${deciding_files} WORKING_DIR
                    COMMAND ${CMAKE_COMMAND} -E md5sum ${deciding_files} > ${source_hashes})
 embed_file(unprefab_api source_hashes ${source_hashes})
 
+if(EMSCRIPTEN)
+    add_subdirectory(web/core)
+    return()
+endif()
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+for_this_system(cli_sources)
 add_executable(unprefab ${cli_sources})
 target_link_libraries(unprefab PRIVATE unprefab_api unprefab_warnings)
 batch_by_folder(unprefab ${cli_sources})
 # Its parser takes longer to compile than all the rest of the folder.
 set_source_files_properties(cli/command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(WIN32)
+    enable_language(RC)
+    target_sources(unprefab PRIVATE cli/windows/program.rc)
+    return()
+endif()
 
 include(cmake/install.cmake)
 

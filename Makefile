@@ -6,7 +6,7 @@ BUILD := build/$(PRESET)
 PYTHON_TESTS := tests/e2e $(if $(filter release,$(PRESET)),tests/peers)
 WEB_TOOLS := $(CURDIR)/build/web-packages/node_modules/.bin
 
-.PHONY: all test install wheel deb test-packages lint format clean web-packages
+.PHONY: all test install wheel deb test-packages web windows test-windows lint format clean web-packages
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
@@ -34,6 +34,20 @@ deb: all
 test-packages: wheel deb
 	build/python/bin/pip install --quiet --disable-pip-version-check --force-reinstall --no-deps build/dist/*.whl
 	build/python/bin/pytest --quiet --numprocesses auto tests/packages
+
+build/wasm/build.ninja build/windows/build.ninja: build/%/build.ninja:
+	cmake --preset $*
+
+web: build/wasm/build.ninja web-packages
+	cmake --build build/wasm
+	node web/bundle.mjs page build/web-packages build/web
+	cp build/wasm/web/core/core.js build/wasm/web/core/core.wasm build/web
+
+windows: build/windows/build.ninja
+	cmake --build build/windows
+
+test-windows: all windows
+	UNPREFAB=$(BUILD)/unprefab build/python/bin/pytest --quiet tests/windows
 
 web-packages:
 	scripts/web-packages build/web-packages

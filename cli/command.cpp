@@ -1,6 +1,8 @@
 #include "command.hpp"
 
 #include "cpp2il.hpp"
+#include "dropped.hpp"
+#include "system.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -100,11 +102,19 @@ int run_program(int argc, char** argv, void (*declare)(Command& program)) {
     int status = 0;
     Command program(app, status);
     declare(program);
+    app.footer("With only paths, as when files are dropped on the program, it converts them into a new folder beside "
+               "the first.");
+    std::vector<std::string> arguments(argv + 1, argv + argc);
+    const auto is_named_first = [&](const CLI::App* command) { return command->check_name(arguments.front()); };
+    const bool is_drop = are_dropped_paths(arguments) && app.get_subcommands(is_named_first).empty();
+    if (is_drop) arguments.insert(arguments.begin(), {"convert", "-o", new_folder_beside(arguments.front())});
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : wrong_command_line;
+        if (argc == 1) std::cerr << app.help();
+        status = app.exit(error) == 0 ? 0 : wrong_command_line;
     }
+    if (is_drop || argc == 1) keep_own_window_open();
     return status;
 }
 

@@ -1,4 +1,18 @@
-# scripts/setup installs all of these.
+# No distribution packages ufbx. Its author's crate carries the two C files; no Rust is compiled.
+set(UFBX_DIR ${PROJECT_SOURCE_DIR}/build/ufbx/vendor/ufbx/ufbx CACHE PATH "The folder that holds ufbx.c and ufbx.h")
+if(NOT EXISTS ${UFBX_DIR}/ufbx.c)
+    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-ufbx COMMAND_ERROR_IS_FATAL ANY)
+endif()
+add_library(ufbx STATIC ${UFBX_DIR}/ufbx.c)
+target_compile_definitions(ufbx PRIVATE UFBX_ENABLE_ERROR_STACK)
+target_include_directories(ufbx SYSTEM PUBLIC ${UFBX_DIR})
+
+if(CMAKE_CROSSCOMPILING)
+    include(${CMAKE_CURRENT_LIST_DIR}/cross_dependencies.cmake)
+    return()
+endif()
+
+# scripts/setup installs all of the others.
 find_package(Threads REQUIRED)
 find_package(fmt QUIET)
 find_path(CLI11_HEADERS CLI/CLI.hpp)
@@ -15,12 +29,3 @@ pkg_check_modules(zip REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(compression REQUIRED IMPORTED_TARGET liblz4 liblzma libbrotlidec)
 pkg_check_modules(images REQUIRED IMPORTED_TARGET libtiff-4)
 pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET ogg vorbis vorbisenc)
-
-# No distribution packages ufbx. Its author's crate carries the two C files; no Rust is compiled.
-set(UFBX_DIR ${PROJECT_SOURCE_DIR}/build/ufbx/vendor/ufbx/ufbx CACHE PATH "The folder that holds ufbx.c and ufbx.h")
-if(NOT EXISTS ${UFBX_DIR}/ufbx.c)
-    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-ufbx COMMAND_ERROR_IS_FATAL ANY)
-endif()
-add_library(ufbx STATIC ${UFBX_DIR}/ufbx.c)
-target_compile_definitions(ufbx PRIVATE UFBX_ENABLE_ERROR_STACK)
-target_include_directories(ufbx SYSTEM PUBLIC ${UFBX_DIR})

@@ -3,10 +3,22 @@ add_library(unprefab_warnings INTERFACE)
 target_compile_options(unprefab_warnings INTERFACE -Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
                        -ffp-contract=off)
 
+# Drops from the list VARIABLE the files whose name ends in another system's.
+function(for_this_system variable)
+    if(WIN32)
+        list(FILTER ${variable} EXCLUDE REGEX "_posix\\.cpp$")
+    else()
+        list(FILTER ${variable} EXCLUDE REGEX "_windows\\.cpp$")
+    endif()
+    set(${variable} ${${variable}} PARENT_SCOPE)
+endfunction()
+
 # Most of a file's compile time goes to headers, so the files of each folder are compiled as one. Their local names
 # must therefore differ.
 function(batch_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNPREFAB_BATCH} UNITY_BUILD_MODE GROUP)
+    # The macros of windows.h must reach no other file.
+    list(FILTER ARGN EXCLUDE REGEX "_windows\\.cpp$")
     foreach(source ${ARGN})
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(GET folder FILENAME group)
@@ -31,6 +43,7 @@ endfunction()
 function(add_stage name)
     cmake_parse_arguments(STAGE "" "" "USES;DATA" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+    for_this_system(sources)
     add_library(unprefab_${name} STATIC ${sources})
     target_include_directories(unprefab_${name} PUBLIC src include)
     target_link_libraries(unprefab_${name} PUBLIC ${STAGE_USES} PRIVATE unprefab_warnings)

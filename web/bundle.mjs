@@ -20,6 +20,8 @@ createRequire(`${modules}/`)("esbuild").buildSync({
   tsconfigRaw: {},
   loader: { ".html": "copy" },
   bundle: true,
+  // Emscripten writes it, and `make web` puts it beside the worker.
+  external: ["./core.js"],
   minify: true,
   format: "esm",
   target: "es2022",

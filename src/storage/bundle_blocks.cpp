@@ -139,7 +139,7 @@ private:
     }
 
     Bytes gather(uint64_t offset, uint64_t size) const {
-        Buffer result(size);
+        Buffer result(addressable(size));
         prepare_to_fill(result.span());
         std::span<uint8_t> rest = result.span();
         for (size_t index = block_at(offset); !rest.empty(); ++index) {

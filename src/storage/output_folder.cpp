@@ -5,76 +5,67 @@
 #include "storage/platform.hpp"
 #include "storage/portable_path.hpp"
 
-#include <algorithm>
-#include <filesystem>
 #include <thread>
 
 namespace unprefab {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view temporary_start = ".unprefab-";
 constexpr std::string_view temporary_end = ".tmp";
 
-fs::path native(std::string_view utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
-std::string utf8_of(const fs::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
-fs::path checked(std::string_view relative) {
+/// With a slash in front, to follow the folder's path.
+std::string checked(std::string_view relative) {
     const RelativePath plain = relative_path(relative);
     if (plain.led_outside || plain.text.empty() || plain.text.find('\0') != std::string::npos)
         fail(Code::unsafe_path, "the path does not name a file inside the output folder");
-    return native(plain.text);
+    return '/' + plain.text;
 }
 
 /// Folder by folder, since most are not links and so need no closer look.
-void require_inside(const fs::path& root, const fs::path& relative) {
-    fs::path path = root;
-    for (const fs::path& part : relative) {
-        path /= part;
-        std::error_code absent;
-        if (!fs::is_symlink(path, absent)) continue;
-        const fs::path real_root = fs::canonical(root);
-        const fs::path target = fs::canonical(path, absent);
-        if (std::ranges::mismatch(real_root, target).in1 != real_root.end())
-            fail(Code::unsafe_path, "the link {} leads out of the output folder; remove it", utf8_of(part));
+void require_inside(const std::string& root, const std::string& below) {
+    for (size_t start = 0, end = 0; start < below.size(); start = end) {
+        end = below.find('/', start + 1);
+        const std::string path = root + below.substr(0, end);
+        if (!is_link(path)) continue;
+        const std::string real_root = real_path(root);
+        const std::string target = real_path(path);
+        if (target.empty() || !(target + '/').starts_with(real_root.ends_with('/') ? real_root : real_root + '/'))
+            fail(Code::unsafe_path, "the link {} leads out of the output folder; remove it",
+                 path.substr(root.size() + start + 1));
     }
 }
 
-void write_whole(const fs::path& path, std::span<const ByteSpan> parts) {
-    fs::path temporary;
+void write_whole(const std::string& folder, const std::string& path, std::span<const ByteSpan> parts) {
+    std::string temporary;
     std::shared_ptr<File> file;
     for (size_t number = std::hash<std::thread::id>{}(std::this_thread::get_id()); !file; ++number) {
-        temporary = path.parent_path() / fmt::format("{}{:x}{}", temporary_start, number, temporary_end);
-        file = File::create_new(utf8_of(temporary));
+        temporary = fmt::format("{}/{}{:x}{}", folder, temporary_start, number, temporary_end);
+        file = File::create_new(temporary);
     }
     try {
         for (const ByteSpan part : parts) file->append(part);
         file->finish_writing();
-        fs::rename(temporary, path);
+        replace_file(temporary, path);
     } catch (...) {
-        std::error_code ignored;
-        fs::remove(temporary, ignored);
+        remove_file(temporary);
         throw;
     }
 }
 
-/// Runs `work`, and makes any failure of it an Error about `relative`.
-template <class Work>
-auto at_path(std::string_view relative, Code code, std::string_view doing, Work&& work) {
-    return in_file(relative, [&] {
-        try {
-            return work();
-        } catch (const fs::filesystem_error& error) {
-            fail(code, "cannot {} the output folder: {}", doing, error.code().message());
-        }
-    });
+void remove_temporary_files(const std::string& folder, int64_t before) {
+    std::vector<FolderEntry> entries;
+    try {
+        entries = list_folder(folder);
+    } catch (const Error&) {
+        // No run wrote into a folder that it cannot enter.
+        return;
+    }
+    for (const auto& [name, status, is_link] : entries) {
+        if (status.kind == FileStatus::Kind::folder && !is_link)
+            remove_temporary_files(fmt::format("{}/{}", folder, name), before);
+        else if (name.starts_with(temporary_start) && name.ends_with(temporary_end) && status.written < before)
+            remove_file(fmt::format("{}/{}", folder, name));
+    }
 }
 
 } // namespace
@@ -82,13 +73,13 @@ auto at_path(std::string_view relative, Code code, std::string_view doing, Work&
 OutputFolder::OutputFolder(std::string utf8_path) : path_(utf8_path.empty() ? "." : std::move(utf8_path)) {}
 
 void OutputFolder::write(std::string_view relative, std::span<const ByteSpan> parts) const {
-    at_path(relative, Code::write_failed, "write into", [&] {
-        const fs::path root = native(path_);
-        const fs::path file = checked(relative);
+    in_file(relative, [&] {
+        const std::string file = checked(relative);
+        const std::string folder = file.substr(0, file.rfind('/'));
         // A link in the file's own place is replaced, not followed.
-        require_inside(root, file.parent_path());
-        fs::create_directories((root / file).parent_path());
-        write_whole(root / file, parts);
+        require_inside(path_, folder);
+        make_folders(path_ + folder);
+        write_whole(path_ + folder, path_ + file, parts);
     });
     uint64_t size = 0;
     for (const ByteSpan part : parts) size += part.size();
@@ -100,23 +91,15 @@ void OutputFolder::write(std::string_view relative, ByteSpan content) const {
 }
 
 void OutputFolder::append(std::string_view name, ByteSpan content) const {
-    at_path(name, Code::write_failed, "write into",
-            [&] { File::open_to_append(utf8_of(native(path_) / checked(name)))->append(content); });
+    in_file(name, [&] { File::open_to_append(path_ + checked(name))->append(content); });
 }
 
 void OutputFolder::remove(std::string_view relative) const {
-    std::error_code ignored;
-    fs::remove(native(path_) / checked(relative), ignored);
+    remove_file(path_ + checked(relative));
 }
 
 void OutputFolder::remove_unfinished(int64_t before) const {
-    std::error_code ignored;
-    for (fs::recursive_directory_iterator entry(native(path_), ignored), end; entry != end; entry.increment(ignored)) {
-        const std::string name = utf8_of(entry->path().filename());
-        if (name.starts_with(temporary_start) && name.ends_with(temporary_end) &&
-            status_of(utf8_of(entry->path())).written < before)
-            fs::remove(entry->path(), ignored);
-    }
+    remove_temporary_files(path_, before);
 }
 
 FileStatus OutputFolder::status(std::string_view relative) const {
@@ -124,13 +107,12 @@ FileStatus OutputFolder::status(std::string_view relative) const {
 }
 
 std::optional<Bytes> OutputFolder::read(std::string_view relative) const {
-    return at_path(relative, Code::read_failed, "read from", [&]() -> std::optional<Bytes> {
-        const fs::path root = native(path_);
-        const fs::path file = checked(relative);
-        const std::string path = utf8_of(root / file);
-        if (status_of(path).kind != FileStatus::Kind::file) return std::nullopt;
-        require_inside(root, file);
-        return File::open(path)->read_all();
+    return in_file(relative, [&]() -> std::optional<Bytes> {
+        const std::string below = checked(relative);
+        if (status_of(path_ + below).kind != FileStatus::Kind::file) return std::nullopt;
+        require_inside(path_, below);
+        const auto file = File::open(path_ + below);
+        return file->copy(0, file->size());
     });
 }
 

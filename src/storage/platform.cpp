@@ -1,163 +1,33 @@
+// What platform_posix.cpp and platform_windows.cpp share.
 #include "storage/platform.hpp"
 
 #include "base/error.hpp"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <system_error>
-
 namespace unprefab {
-namespace {
-
-/// Below this a copy is cheaper, and a process may hold only some 65,000 mappings.
-constexpr uint64_t smallest_mapping = 256 << 10;
-constexpr mode_t read_and_write = 0666;
-constexpr size_t large_page = 2 << 20;
-
-[[noreturn]] void fail_with_errno(Code code, std::string_view what) {
-    const std::string cause = std::generic_category().message(errno);
-    fail(code, "{}: {}", what, cause);
-}
-
-uint64_t page_size() {
-    return static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-}
-
-int64_t nanoseconds(const timespec& time) {
-    return int64_t{time.tv_sec} * 1'000'000'000 + time.tv_nsec;
-}
-
-FileStatus status_from(const struct stat& status) {
-    using enum FileStatus::Kind;
-    const auto other = S_ISDIR(status.st_mode) ? folder : special;
-    return {S_ISREG(status.st_mode) ? file : other,
-            static_cast<uint64_t>(status.st_size),
-            {static_cast<uint64_t>(status.st_dev), static_cast<uint64_t>(status.st_ino)},
-            nanoseconds(status.st_mtim),
-            nanoseconds(status.st_ctim)};
-}
-
-} // namespace
-
-std::shared_ptr<File> File::open(const std::string& path) {
-    // Without O_NONBLOCK, a named pipe would wait for a writer.
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) fail_with_errno(Code::read_failed, "cannot open the file");
-    auto file = std::make_shared<File>(descriptor, 0);
-    struct stat status{};
-    if (fstat(descriptor, &status) != 0) fail_with_errno(Code::read_failed, "cannot open the file");
-    if (!S_ISREG(status.st_mode)) fail(Code::read_failed, "this is a folder, a pipe or a device, not a file");
-    file->size_ = static_cast<uint64_t>(status.st_size);
-    return file;
-}
-
-std::shared_ptr<File> File::create_new(const std::string& path) {
-    const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, read_and_write);
-    if (descriptor >= 0) return std::make_shared<File>(descriptor, 0);
-    if (errno == EEXIST) return nullptr;
-    fail_with_errno(Code::write_failed, "cannot create the file");
-}
-
-std::shared_ptr<File> File::open_to_append(const std::string& path) {
-    const int descriptor =
-        ::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, read_and_write);
-    if (descriptor < 0) fail_with_errno(Code::write_failed, "cannot create the file");
-    return std::make_shared<File>(descriptor, status_of(path).size);
-}
-
-std::shared_ptr<File> File::create_temporary() {
-    const char* chosen = std::getenv("TMPDIR");
-    std::string path = std::string(chosen && *chosen ? chosen : P_tmpdir) + "/unprefab-XXXXXX";
-    const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-    if (descriptor < 0) fail_with_errno(Code::write_failed, "cannot create a temporary file (TMPDIR says where)");
-    unlink(path.c_str());
-    return std::make_shared<File>(descriptor, 0);
-}
-
-File::~File() {
-    if (descriptor_ >= 0) close(descriptor_);
-}
-
-std::optional<Bytes> File::map(uint64_t offset, uint64_t size) const {
-    const uint64_t lead = offset % page_size();
-    const size_t length = lead + size;
-    void* start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor_, static_cast<off_t>(offset - lead));
-    if (start == MAP_FAILED) return std::nullopt;
-    std::shared_ptr<void> owner(start, [length](void* mapping) { munmap(mapping, length); });
-    return Bytes({static_cast<const uint8_t*>(start) + lead, static_cast<size_t>(size)}, std::move(owner));
-}
 
 Bytes File::read(uint64_t offset, uint64_t size) const {
+    // Below this a copy is cheaper, and a process may hold only some 65,000 mappings.
+    constexpr uint64_t smallest_mapping = 256 << 10;
     require_range(offset, size, size_);
     if (size >= smallest_mapping) {
-        if (auto mapped = map(offset, size)) return std::move(*mapped);
+        if (auto mapped = map(offset, addressable(size))) return std::move(*mapped);
     }
-    Buffer buffer(size);
-    for (uint64_t done = 0; done < size;) {
-        const ssize_t count = pread(descriptor_, buffer.data() + done, size - done, static_cast<off_t>(offset + done));
+    return copy(offset, size);
+}
+
+Bytes File::copy(uint64_t offset, uint64_t size) const {
+    Buffer buffer(addressable(size));
+    for (size_t done = 0; done < size;) {
+        const size_t count = read_some(offset + done, buffer.span().subspan(done));
         if (count == 0) fail(Code::read_failed, "offset {}: the file became shorter while it was read", offset + done);
-        if (count < 0 && errno != EINTR) fail_with_errno(Code::read_failed, "cannot read the file");
-        if (count > 0) done += static_cast<uint64_t>(count);
+        done += count;
     }
     return buffer.share();
 }
 
-void File::append(ByteSpan bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(size_));
-        if (count < 0 && errno == EINTR) continue;
-        if (count <= 0) fail_with_errno(Code::write_failed, "cannot write");
-        bytes = bytes.subspan(static_cast<size_t>(count));
-        size_ += static_cast<uint64_t>(count);
-    }
-}
-
-void File::finish_writing() {
-    const int result = close(descriptor_);
-    descriptor_ = -1;
-    if (result != 0) fail_with_errno(Code::write_failed, "cannot write");
-}
-
-FileStatus status_of(const std::string& path) {
-    struct stat status{};
-    return stat(path.c_str(), &status) == 0 ? status_from(status) : FileStatus{};
-}
-
-std::vector<FolderEntry> list_folder(const std::string& path) {
-    DIR* folder = opendir(path.c_str());
-    if (!folder) fail_with_errno(Code::read_failed, "cannot list the folder");
-    const std::shared_ptr<DIR> closer(folder, closedir);
-    std::vector<FolderEntry> entries;
-    while (const dirent* found = readdir(folder)) {
-        const std::string_view name = found->d_name;
-        if (name == "." || name == "..") continue;
-        struct stat status{};
-        bool exists = fstatat(dirfd(folder), found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0;
-        const bool is_link = exists && S_ISLNK(status.st_mode);
-        if (is_link) exists = fstatat(dirfd(folder), found->d_name, &status, 0) == 0;
-        entries.push_back({std::string(name), exists ? status_from(status) : FileStatus{}, is_link});
-    }
-    std::ranges::sort(entries, {}, &FolderEntry::name);
-    return entries;
-}
-
-uint64_t physical_memory() {
-    return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
-}
-
-void prepare_to_fill([[maybe_unused]] std::span<uint8_t> memory) {
-#ifdef MADV_HUGEPAGE
-    void* start = memory.data();
-    size_t space = memory.size();
-    if (std::align(large_page, large_page, start, space)) madvise(start, space - space % large_page, MADV_HUGEPAGE);
-#endif
+size_t addressable(uint64_t size) {
+    if (size > PTRDIFF_MAX) throw std::bad_alloc();
+    return static_cast<size_t>(size);
 }
 
 } // namespace unprefab

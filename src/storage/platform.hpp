@@ -20,13 +20,15 @@ public:
     /// It has no name, so nothing is left behind however the program ends.
     static std::shared_ptr<File> create_temporary();
 
-    File(int descriptor, uint64_t size) : descriptor_(descriptor), size_(size) {}
+    File(intptr_t descriptor, uint64_t size) : descriptor_(descriptor), size_(size) {}
     File(const File&) = delete;
     File& operator=(const File&) = delete;
     ~File() override;
 
     uint64_t size() const override { return size_; }
     Bytes read(uint64_t offset, uint64_t size) const override;
+    /// Never mapped: Windows does not replace a file that is.
+    Bytes copy(uint64_t offset, uint64_t size) const;
 
     /// Not while another thread uses the file.
     void append(ByteSpan bytes);
@@ -34,13 +36,17 @@ public:
     void finish_writing();
 
 private:
-    std::optional<Bytes> map(uint64_t offset, uint64_t size) const;
+    static constexpr intptr_t closed = -1;
 
-    int descriptor_;
+    std::optional<Bytes> map(uint64_t offset, uint64_t size) const;
+    /// 0 at the end of the file.
+    size_t read_some(uint64_t offset, std::span<uint8_t> into) const;
+
+    intptr_t descriptor_;
     uint64_t size_;
 };
 
-/// The same for all paths that lead to one file.
+/// The same for all paths that lead to one folder.
 struct FileIdentity {
     uint64_t device = 0;
     uint64_t number = 0;
@@ -69,6 +75,22 @@ FileStatus status_of(const std::string& path);
 
 /// Sorted by name. Throws Code::read_failed.
 std::vector<FolderEntry> list_folder(const std::string& path);
+
+bool is_link(const std::string& path);
+
+/// With forward slashes, and without `.` or `..`. Links stay.
+std::string absolute_path(const std::string& path);
+/// The same after links. Empty if it leads nowhere.
+std::string real_path(const std::string& path);
+
+/// These two throw Code::write_failed.
+void make_folders(const std::string& path);
+void replace_file(const std::string& from, const std::string& to);
+/// Does nothing if it cannot.
+void remove_file(const std::string& path);
+
+/// A size that a file gives, as one in memory. Throws std::bad_alloc where 32 bits would cut it short.
+size_t addressable(uint64_t size);
 
 uint64_t physical_memory();
 

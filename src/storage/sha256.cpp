@@ -4,10 +4,15 @@
 
 #include <fmt/core.h>
 
+#if __has_include(<openssl/sha.h>)
 // These calls go straight to the processor's instructions. The newer EVP ones first load OpenSSL's configuration
 // and providers, and link in most of the library.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
+#else
+// The cross builds have the same calls from libmd.
+#include <sha256.h>
+#endif
 
 namespace unprefab {
 

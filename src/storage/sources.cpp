@@ -77,7 +77,7 @@ public:
         if (size == 0) return {};
         size_t index = std::ranges::upper_bound(starts_, offset) - starts_.begin() - 1;
         if (offset + size <= starts_[index + 1]) return parts_[index]->read(offset - starts_[index], size);
-        Buffer result(size);
+        Buffer result(addressable(size));
         for (uint64_t done = 0; done < size; ++index) {
             const uint64_t count = std::min(size - done, starts_[index + 1] - (offset + done));
             const Bytes piece = parts_[index]->read(offset + done - starts_[index], count);

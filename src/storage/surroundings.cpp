@@ -2,24 +2,19 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "storage/platform.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <optional>
 
 namespace unprefab {
 namespace {
 
+// Paths are only taken apart with it: on Windows its calls know neither long paths nor network drives.
 namespace fs = std::filesystem;
 
-std::string utf8(const fs::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
-
 bool is_there(const fs::path& path) {
-    std::error_code unreadable;
-    return fs::exists(path, unreadable);
+    return status_of(path.string()).kind != FileStatus::Kind::missing;
 }
 
 bool has_meta(fs::path path) {
@@ -43,30 +38,36 @@ std::optional<fs::path> project_around(const fs::path& input) {
 
 /// A file with no .meta may lie among all of someone's downloads, so only the usual places of textures are entered.
 void add_neighbours(const fs::path& folder, Surroundings& found) {
-    std::error_code unreadable;
-    for (fs::directory_iterator entry(folder, unreadable), end; entry != end; entry.increment(unreadable)) {
-        const std::string name = utf8(entry->path().filename());
-        const std::string lower = lower_case(name);
-        if (entry->is_regular_file(unreadable))
-            found.files.push_back(name);
+    std::vector<FolderEntry> entries;
+    try {
+        entries = list_folder(folder.string());
+    } catch (const Error&) {
+        // A file can be readable in a folder that is not.
+        return;
+    }
+    for (const FolderEntry& entry : entries) {
+        const std::string lower = lower_case(entry.name);
+        if (entry.status.kind == FileStatus::Kind::file)
+            found.files.push_back(entry.name);
         else if (lower == "textures" || lower == "materials" || lower == "resources" || lower == "managed" ||
                  lower.ends_with(".fbm"))
-            found.folders.push_back(name);
+            found.folders.push_back(entry.name);
     }
-    std::ranges::sort(found.files);
-    std::ranges::sort(found.folders);
 }
 
 } // namespace
 
 Surroundings surroundings_of(const std::string& utf8_path) {
-    std::error_code error;
-    fs::path input = fs::absolute(std::u8string(utf8_path.begin(), utf8_path.end()), error).lexically_normal();
+    fs::path input = absolute_path(utf8_path);
     if (!input.has_filename()) input = input.parent_path();
-    const fs::file_status status = fs::status(input, error);
-    if (error) fail(Code::read_failed, "it cannot be opened: {}", error.message());
+    const FileStatus::Kind kind = status_of(input.string()).kind;
+    if (kind == FileStatus::Kind::missing) {
+        std::error_code cause;
+        static_cast<void>(fs::status(input, cause));
+        fail(Code::read_failed, "it cannot be opened: {}", cause.message());
+    }
 
-    Surroundings found{.is_file = !fs::is_directory(status)};
+    Surroundings found{.is_file = kind != FileStatus::Kind::folder};
     fs::path root = found.is_file ? input.parent_path() : input;
     if (const auto project = project_around(input)) {
         root = *project;
@@ -80,8 +81,8 @@ Surroundings surroundings_of(const std::string& utf8_path) {
     } else {
         add_neighbours(root, found);
     }
-    found.root = utf8(root);
-    if (root != input) found.input = utf8(input.lexically_relative(root));
+    found.root = root.string();
+    if (root != input) found.input = input.lexically_relative(root).generic_string();
     return found;
 }
 

@@ -78,3 +78,19 @@ def test_the_sample_converts_without_a_warning_on_any_number_of_threads(unprefab
     assert len(output.gltf("Hamlet").drawn()) > 50
     assert (output.folder / "textures").is_dir() == ("--embed" not in options)
     assert output.files() == unprefab.convert(ROOT / "sample", "--jobs", 1, *options).files()
+
+
+def test_paths_alone_are_converted_into_a_new_folder_beside_the_first(shelf, unprefab, tmp_path):
+    package = shelf.package(tmp_path / "Shelf 1.2.unitypackage")
+    (tmp_path / "Shelf 1.2 converted").write_text("someone's own")
+    unprefab.run(package)
+    assert (tmp_path / "Shelf 1.2 converted").read_text() == "someone's own"
+    assert (tmp_path / "Shelf 1.2 converted 2/manifest.json").exists()
+    unprefab.run(".", cwd=shelf.folder)
+    assert (tmp_path / "Project converted/manifest.json").exists()
+    unprefab.run(package, tmp_path / "absent", status=2)
+
+
+def test_a_command_wins_over_a_file_of_its_name(unprefab, tmp_path):
+    (tmp_path / "recipes").mkdir()
+    assert "ultrakill" in unprefab.run("recipes", cwd=tmp_path).stdout

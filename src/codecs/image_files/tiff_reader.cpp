@@ -167,8 +167,10 @@ void read_block(const TiffFile& tiff, const Layout& layout, int left, int top, B
 template <class Channel>
 Pixels<Channel> read_plain_samples(const TiffFile& tiff, const Layout& layout) {
     auto image = white_image<Channel>(layout.width, layout.height);
-    Buffer block(size_t{layout.block_width} * layout.block_height * (layout.is_planar ? 1 : layout.samples) *
-                 (layout.bits / 8));
+    const uint64_t block_size = uint64_t{layout.block_width} * layout.block_height *
+                                (layout.is_planar ? 1 : layout.samples) * (layout.bits / 8);
+    if (block_size > PTRDIFF_MAX) throw std::bad_alloc();
+    Buffer block(block_size);
     for (int top = 0; top < layout.height; top += layout.block_height)
         for (int left = 0; left < layout.width; left += layout.block_width)
             read_block(tiff, layout, left, top, block, image);

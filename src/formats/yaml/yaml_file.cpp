@@ -59,7 +59,8 @@ void YamlFile::add_document(std::string_view document) {
 
 Value YamlFile::read(size_t index, Arena& arena) const {
     // The document is one key, the class's name, above the fields.
-    return parse_yaml({bodies_[index], objects_[index].size}, contents_.text(), arena).at(0).named({});
+    const std::string_view body(bodies_[index], objects_[index].size);
+    return parse_yaml(body, contents_.text(), arena).at(0).named({});
 }
 
 } // namespace unprefab

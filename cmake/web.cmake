@@ -1,0 +1,11 @@
+# The toolchain of `make web`: the Emscripten on the PATH, or else the one that `scripts/setup web` installs.
+find_program(EMCC emcc PATHS ${CMAKE_CURRENT_LIST_DIR}/../build/emscripten/bin NO_CMAKE_FIND_ROOT_PATH)
+if(NOT EMCC)
+    message(FATAL_ERROR "Emscripten is missing: run `scripts/setup web`")
+endif()
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES EMCC)
+file(REAL_PATH ${EMCC} emscripten)
+cmake_path(GET emscripten PARENT_PATH emscripten)
+include(${emscripten}/cmake/Modules/Platform/Emscripten.cmake)
+set(CMAKE_C_FLAGS_INIT -msimd128)
+set(CMAKE_CXX_FLAGS_INIT "-msimd128 -fwasm-exceptions")

@@ -1,0 +1,67 @@
+// The library's commands as functions of JavaScript. core.d.ts gives their types.
+#include "unprefab/unprefab.hpp"
+
+#include <emscripten/bind.h>
+#include <emscripten/val.h>
+
+#include <map>
+
+namespace {
+
+using emscripten::val;
+using emscripten::vecFromJSArray;
+
+unprefab::Inputs inputs_at(const val& paths) {
+    // Past this, unpacked data goes to temporary files, which lie outside the 4 GB that the module can address.
+    constexpr uint64_t memory = 512 << 20;
+    return {.paths = vecFromJSArray<std::string>(paths), .jobs = 1, .memory = memory};
+}
+
+val to_javascript(const unprefab::Outcome& outcome) {
+    val result = val::object();
+    result.set("errors", val::array(outcome.errors));
+    result.set("warnings", val::array(outcome.warnings));
+    return result;
+}
+
+val list_roots(const val& paths) {
+    // The objects come last, and those of a game are far longer than its roots.
+    constexpr std::string_view objects = "\"objects\":[";
+    std::string json;
+    size_t end = std::string::npos;
+    const auto keep_roots = [&](std::string_view piece) {
+        if (end == std::string::npos) end = json.append(piece).find(objects);
+    };
+    val result = to_javascript(unprefab::list(inputs_at(paths), unprefab::PrintFormat::json, keep_roots));
+    if (end == std::string::npos) {
+        result.set("roots", val::array());
+    } else {
+        json.resize(end + objects.size());
+        result.set("roots", val::global("JSON").call<val>("parse", json + "]}")["roots"]);
+    }
+    return result;
+}
+
+val convert(const val& paths, const std::string& output, const val& chosen, const val& on_progress) {
+    using Format = unprefab::ConvertOptions::Format;
+    const std::map<std::string, Format> formats{
+        {"glb", Format::glb}, {"vrm", Format::vrm}, {"entities", Format::entities}};
+    unprefab::Inputs inputs = inputs_at(paths);
+    inputs.select = vecFromJSArray<std::string>(chosen["select"]);
+    return to_javascript(unprefab::convert(inputs, {.output = output,
+                                                    .format = formats.at(chosen["format"].as<std::string>()),
+                                                    .embed = chosen["embed"].as<bool>(),
+                                                    .progress = on_progress}));
+}
+
+} // namespace
+
+EMSCRIPTEN_BINDINGS(unprefab) {
+    using unprefab::Problem;
+    emscripten::value_object<Problem>("Problem")
+        .field("code", &Problem::code)
+        .field("asset", &Problem::asset)
+        .field("message", &Problem::message);
+    emscripten::function("listRoots", &list_roots);
+    emscripten::function("convert", &convert);
+}

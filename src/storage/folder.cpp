@@ -4,6 +4,7 @@
 #include "storage/platform.hpp"
 #include "storage/sources.hpp"
 #include "storage/storage_state.hpp"
+#include "storage/web_loader.hpp"
 
 #include <deque>
 #include <set>
@@ -29,6 +30,7 @@ public:
                                      "this link leads back, or to a folder that is read under another name");
         }
         join_split_files(volume_, state_.report);
+        open_loaded_web_data(state_, volume_);
         return std::move(volume_);
     }
 

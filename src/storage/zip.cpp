@@ -6,6 +6,7 @@
 #include "storage/sources.hpp"
 #include "storage/storage_state.hpp"
 #include "storage/unpack.hpp"
+#include "storage/web_loader.hpp"
 #include "storage/zip_directory.hpp"
 
 #include <set>
@@ -126,6 +127,7 @@ void read_zip(StorageState& state, Volume& volume) {
             volume.files.push_back({paths[i], std::make_shared<EntrySource>(archive, std::move(entries[i]))});
     }
     join_split_files(volume, state.report);
+    open_loaded_web_data(state, volume);
 }
 
 } // namespace unprefab

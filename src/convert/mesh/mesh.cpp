@@ -1,6 +1,7 @@
 #include "convert/mesh/mesh.hpp"
 
 #include "base/trace.hpp"
+#include "convert/mesh/lone_skeleton.hpp"
 #include "convert/permanent_ids.hpp"
 #include "scene/repair.hpp"
 
@@ -88,6 +89,7 @@ Scene convert_lone_mesh(Context& context, ObjectKey key) {
     }
     node.mesh = 0;
     scene.meshes.push_back(std::move(mesh));
+    if (!converted->geometry.skin.empty()) add_lone_skeleton(context, key, *converted, scene);
     return scene;
 }
 

@@ -19,8 +19,11 @@ struct Findings {
 
 bool can_use_a_mesh(ClassId id) {
     return id == ClassId::mesh_filter || id == ClassId::skinned_mesh_renderer || id == ClassId::mesh_collider ||
-           id == ClassId::particle_system_renderer;
+           id == ClassId::particle_system_renderer || id == ClassId::mesh_renderer;
 }
+
+/// The last two name meshes that only add channels, such as the UVs of realtime lighting, to a renderer's own.
+constexpr std::string_view mesh_fields[] = {"m_Mesh", "m_AdditionalVertexStreams", "m_EnlightenVertexStream"};
 
 Root root_of(const Library& library, ObjectKey key, bool is_mesh, const ContainerNames& names) {
     const ObjectFile& file = library.objects(*key.asset);
@@ -50,8 +53,9 @@ void examine(const Library& library, const Asset& asset, const ContainerNames& n
             // What is wrong with it is reported when its root is converted.
             Report().attempt(Level::info, {}, [&] {
                 Arena arena;
-                if (const auto mesh = library.resolve(asset, file.read(index, arena)["m_Mesh"]))
-                    found.used_meshes.push_back(*mesh);
+                const Value fields = file.read(index, arena);
+                for (const std::string_view name : mesh_fields)
+                    if (const auto mesh = library.resolve(asset, fields[name])) found.used_meshes.push_back(*mesh);
             });
         }
         if (is_scene || !is_transform(info.class_id)) continue;

@@ -3,6 +3,8 @@
 
 #include "base/text.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 
@@ -86,7 +88,9 @@ Guid Library::guid_of(const Asset& from, Value field) const {
 }
 
 Bytes Library::read_stream(const Asset& from, Value location) const {
-    const std::string_view path = location["path"].or_else(location["m_Source"]).text();
+    std::string path(location["path"].or_else(location["m_Source"]).text());
+    // A project that was exported from a game on Windows names its streams so.
+    std::ranges::replace(path, '\\', '/');
     const auto offset = static_cast<uint64_t>(location["offset"].or_else(location["m_Offset"]).integer());
     const auto size = static_cast<uint64_t>(location["size"].or_else(location["m_Size"]).integer());
     if (path.empty() || size == 0) return {};
@@ -95,6 +99,9 @@ Bytes Library::read_stream(const Asset& from, Value location) const {
         fail(Code::missing_asset, "no input holds the stream {}, which lies beside its file in the game",
              file_name_of(path));
     trace::note_asset(stream->source);
+    // This tells a Git LFS pointer from a stream that is cut short.
+    constexpr uint64_t longest_pointer = 1024;
+    if (stream->data->size() < longest_pointer) contents(*stream);
     return in_file(stream->source, [&] { return stream->data->read(offset, size); });
 }
 

@@ -41,6 +41,8 @@ constexpr std::array<uint8_t, 256> hex_digits = [] {
     table.fill(not_hex);
     for (uint8_t i = 0; i < 10; ++i) table['0' + i] = i;
     for (uint8_t i = 0; i < 6; ++i) table['a' + i] = table['A' + i] = 10 + i;
+    // AssetRipper writes a negative number's top digit, 8 to f, as the eight characters before '0'.
+    for (uint8_t i = 0; i < 8; ++i) table['(' + i] = 8 + i;
     return table;
 }();
 

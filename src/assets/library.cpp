@@ -6,6 +6,8 @@
 #include "formats/yaml/yaml_file.hpp"
 #include "formats/yaml/yaml_parser.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 
@@ -23,6 +25,13 @@ void require_no_lfs_pointer(ByteSpan head) {
     if (head.empty()) fail(Code::damaged, "the file is empty");
     fail(Code::unrecognised, "it is not a Unity asset, an FBX or OBJ model, a package or a bundle; it may be damaged "
                              "or encrypted");
+}
+
+/// A game's folder holds much else, so only a file that is named like built content is missed when it is none.
+bool is_named_like_built_content(const Asset& asset) {
+    constexpr std::string_view extensions[] = {".ab", ".assetbundle", ".assets", ".bundle", ".unity3d"};
+    return !asset.is_built && asset.is_requested && !asset.meta &&
+           std::ranges::count(extensions, extension_of(asset.source)) != 0;
 }
 
 void report_duplicate_guids(const Shelf& shelf, Report& report) {
@@ -79,9 +88,11 @@ Library::Library(const LibrarySettings& settings, Report& report, TaskPool& pool
     : report_(report), pool_(pool), state_(std::make_unique<State>(settings, report, pool)) {
     state_->scripts = std::make_unique<Scripts>(*this, state_->assemblies);
     report_duplicate_guids(state_->inputs, report);
-    for (const size_t named : state_->inputs.mount.named_files) {
-        const Asset& asset = *assets()[named];
-        report.attempt(Level::error, {asset.source}, [&] {
+    for (size_t i = 0; i < assets().size(); ++i) {
+        const Asset& asset = *assets()[i];
+        const bool is_named = std::ranges::binary_search(state_->inputs.mount.named_files, i);
+        if (!is_named && !is_named_like_built_content(asset)) continue;
+        report.attempt(is_named ? Level::error : Level::warning, {asset.source}, [&] {
             if (!asset.meta && format(asset) == AssetFormat::other) refuse(asset);
         });
     }

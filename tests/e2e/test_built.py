@@ -139,3 +139,11 @@ def test_a_character_controller_of_2022_is_read_without_a_tree(unprefab, tmp_pat
     result = unprefab.run("dump", tmp_path / "level0")
     read = json.loads(result.stdout)["fields"]
     assert (read["m_ProvidesContacts"], read["m_Enabled"], read["m_Height"], result.stderr) == (True, True, 1.75, "")
+
+
+def test_a_bundle_that_cannot_be_told_is_named_and_other_files_are_not(unprefab, tmp_path):
+    bundle = made.prefab_bundle("Door", "Assets/Door.prefab", "absent")
+    (game := tmp_path / "game").mkdir()
+    for name, content in (("door", bundle), ("Secret.BUNDLE", bytes(b ^ 90 for b in bundle)), ("notes", b"text")):
+        (game / name).write_bytes(content)
+    assert [entry["asset"] for entry in unprefab.convert(game).entries("unrecognised")] == ["Secret.BUNDLE"]

@@ -19,6 +19,7 @@ struct SpriteCache {
     SpriteAtlases atlases;
     OnceMap<ObjectKey, Sprite> sprites;
     OnceMap<ObjectKey, TextureUse> images;
+    OnceMap<ObjectKey, bool> is_pixel_art; ///< by texture
 };
 
 struct SpriteUse {
@@ -71,7 +72,9 @@ private:
             Image image = cut_sprite(sprite, pixels_);
             const auto [width, height] = size_within(image.width, image.height, context_.settings.max_texture_size);
             if (width != image.width || height != image.height) image = resized(image, width, height, true);
-            const bool is_pixel_art = load_texture(context_.library, sprite.texture).filter == TextureFilter::point;
+            const bool is_pixel_art = cache_.is_pixel_art.get(sprite.texture, [&] {
+                return load_texture(context_.library, sprite.texture).filter == TextureFilter::point;
+            });
             return TextureUse{context_.attach_image(sprite.name, ".png", encode_png(image, context_.pool)), Wrap::clamp,
                               Wrap::clamp, is_pixel_art ? Filter::point : Filter::bilinear};
         });

@@ -26,7 +26,7 @@ bool is_lzma(const Block& block) {
 
 Buffer copy_of(ByteSpan bytes) {
     Buffer copy(bytes.size());
-    std::ranges::copy(bytes, copy.data());
+    std::copy_n(bytes.data(), bytes.size(), copy.data());
     return copy;
 }
 
@@ -46,7 +46,7 @@ std::unique_ptr<Decoder> lzma_decoder_for(const Block& block, const Source& pack
 bool unpack_start(const Block& block, const ByteSource& packed, std::span<uint8_t> out) {
     if (block.compression == Compression::none) {
         const Bytes content = packed.read(0, out.size());
-        std::ranges::copy(content.span(), out.data());
+        std::copy_n(content.data(), content.size(), out.data());
         return true;
     }
     const auto size = static_cast<int>(out.size());
@@ -150,7 +150,7 @@ private:
                 if (!unpack_start(block, *packed(index), part)) fail_damaged(block);
             } else {
                 const Bytes content = read_in_block(index, offset - starts_[index], part.size());
-                std::ranges::copy(content.span(), part.data());
+                std::copy_n(content.data(), content.size(), part.data());
             }
             offset += part.size();
             rest = rest.subspan(part.size());

@@ -81,7 +81,7 @@ public:
         for (uint64_t done = 0; done < size; ++index) {
             const uint64_t count = std::min(size - done, starts_[index + 1] - (offset + done));
             const Bytes piece = parts_[index]->read(offset + done - starts_[index], count);
-            std::ranges::copy(piece.span(), result.data() + done);
+            std::copy_n(piece.data(), count, result.data() + done);
             done += count;
         }
         return result.share();

@@ -4,6 +4,8 @@
 #include "codecs/image_operations.hpp"
 #include "codecs/texture_format.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 
@@ -35,17 +37,26 @@ StoredTexture stored_layer(const Texture& texture, int layer, const Bytes& data)
     return stored;
 }
 
+/// Unity stores a cube's faces top row first, unlike any other picture, so decoding has turned them over.
+template <class Channel>
+Pixels<Channel> upright(Pixels<Channel> image, TextureShape shape) {
+    if (shape != TextureShape::cube && shape != TextureShape::cube_array) return image;
+    for (int y = 0; y < image.height / 2; ++y)
+        std::swap_ranges(image.at(0, y), image.at(0, y + 1), image.at(0, image.height - 1 - y));
+    return image;
+}
+
 FloatImage stored_floats(const Texture& texture, int layer, TaskPool& pool) {
     const Bytes data = texture.read_bytes();
     if (is_file(texture)) return decode_image_float(data, texture.file_name);
-    return decode_texture_float(stored_layer(texture, layer, data), pool);
+    return upright(decode_texture_float(stored_layer(texture, layer, data), pool), texture.shape);
 }
 
 Image stored_pixels(const Texture& texture, const TextureRequest& request, TaskPool& pool) {
     if (texture.is_hdr && !request.raw) return to_srgb8(stored_floats(texture, request.layer, pool));
     const Bytes data = texture.read_bytes();
     if (is_file(texture)) return decode_image(data, texture.file_name);
-    return decode_texture(stored_layer(texture, request.layer, data), pool);
+    return upright(decode_texture(stored_layer(texture, request.layer, data), pool), texture.shape);
 }
 
 template <class Change>

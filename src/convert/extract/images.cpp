@@ -5,8 +5,6 @@
 #include "codecs/png_encoder.hpp"
 #include "convert/context.hpp"
 
-#include <algorithm>
-
 namespace unprefab {
 namespace {
 
@@ -24,15 +22,6 @@ std::string ending_of_layer(TextureShape shape, size_t layer) {
     return {};
 }
 
-/// Unity stores a cube's faces top row first, unlike any other picture.
-template <class Channel>
-Pixels<Channel> upright(Pixels<Channel> image, TextureShape shape) {
-    if (shape != TextureShape::cube && shape != TextureShape::cube_array) return image;
-    for (int y = 0; y < image.height / 2; ++y)
-        std::swap_ranges(image.at(0, y), image.at(0, y + 1), image.at(0, image.height - 1 - y));
-    return image;
-}
-
 Sprite sprite_at(Context& context, ObjectKey key) {
     return load_sprite(context.library, key, context.cache<SpriteAtlases>());
 }
@@ -48,13 +37,11 @@ void write_texture(ExtractTask& task, const ExtractItem& item) {
         const TextureRequest request{.layer = layer, .raw = task.raw};
         const std::string ending = ending_of_layer(texture.shape, layer);
         if (texture.is_hdr)
-            task.write(item, ending + ".exr",
-                       encode_exr(upright(decode_pixels_float(texture, request, pool), texture.shape)));
+            task.write(item, ending + ".exr", encode_exr(decode_pixels_float(texture, request, pool)));
         else if (texture.web_extension == ".png" && can_be_copied(texture, request))
             task.write(item, ending + ".png", texture.read_bytes());
         else
-            task.write(item, ending + ".png",
-                       encode_png(upright(decode_pixels(texture, request, pool), texture.shape), pool));
+            task.write(item, ending + ".png", encode_png(decode_pixels(texture, request, pool), pool));
     }
 }
 

@@ -186,15 +186,8 @@ std::string write_cubemap(Context& context, const LightTexture& texture, bool is
     const auto write = [&](int side, const FaceReader& read) {
         return write_faces(context, name, side, texture.has_high_range(), read);
     };
-    if (texture->shape == TextureShape::cube) {
-        return write(texture->width, [&](int face) {
-            // Unlike other textures, faces are stored top row first, so decoding turned them over.
-            FloatImage image = texture.linear(face);
-            for (int y = 0; y < image.height / 2; ++y)
-                std::swap_ranges(image.at(0, y), image.at(0, y + 1), image.at(0, image.height - 1 - y));
-            return image;
-        });
-    }
+    if (texture->shape == TextureShape::cube)
+        return write(texture->width, [&](int face) { return texture.linear(face); });
     const FloatImage whole = texture.linear();
     for (const FaceLayout& layout : face_layouts) {
         const int side = whole.width / layout.columns;

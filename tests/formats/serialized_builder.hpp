@@ -107,7 +107,7 @@ private:
         if (object.class_id == 114 || script >= 0) out.zeros(16);
         if (format >= 13) out.raw(std::string(16, object.hash));
         if (!trees) return;
-        const std::string tree = format == 11 ? nested_tree(object.tree) : flat_tree(object.tree);
+        const std::string tree = format == 9 || format == 11 ? nested_tree(object.tree) : flat_tree(object.tree);
         if (format >= 23) out.zeros(16).put<uint32_t>(tree.size() + 8).raw("mhtt").put(format);
         out.raw(tree);
     }

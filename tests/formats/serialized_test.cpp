@@ -82,7 +82,7 @@ struct Serialized : testing::Test {
 };
 
 TEST_F(Serialized, ReadsEveryFormatInBothByteOrders) {
-    for (uint32_t format = 10; format <= 23; ++format) {
+    for (uint32_t format = 9; format <= 23; ++format) {
         for (const bool big_endian : {false, true}) {
             SCOPED_TRACE(std::to_string(format) + (big_endian ? " big" : " little"));
             const Bytes bytes = sample(format, big_endian).build();

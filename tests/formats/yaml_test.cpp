@@ -65,6 +65,12 @@ TEST_F(Yaml, UnfoldsQuotedText) {
     EXPECT_EQ(fields["c d"].integer(), 1);
 }
 
+TEST_F(Yaml, ATabIndentsByFour) {
+    const Value importer = parse("Importer:\n  mipmaps:\n\tmode: 1\n    srgb: 2\n  size: 3\n")["Importer"];
+    EXPECT_EQ(importer["mipmaps"]["srgb"].integer(), 2);
+    EXPECT_EQ(importer["size"].integer(), 3);
+}
+
 TEST_F(Yaml, ReadsDictionariesOfEveryEra) {
     for (const char* text :
          {"m:\n- _A: 1\n- _B: 2\n", "m:\n- first:\n    name: _A\n  second: 1\n- first: _B\n  second: 2\n",

@@ -24,7 +24,7 @@ constexpr uint32_t type_dependencies = 21;
 constexpr uint32_t large_files = 22;
 } // namespace since
 
-constexpr uint32_t oldest_format = 10;
+constexpr uint32_t oldest_format = 9;
 constexpr uint32_t newest_format = 23;
 constexpr size_t short_header_size = 20;
 constexpr size_t long_header_size = 48;
@@ -221,7 +221,8 @@ FileTables read_file_tables(const ByteSource& source, Layouts& layouts) {
 std::pair<UnityVersion, UnityVersion> versions_of_format(uint32_t format) {
     constexpr int last = 99;
     constexpr std::pair<UnityVersion, UnityVersion> spans[] = {
-        {{5, 0}, {5, 0}}, // 10 to 14 are from the previews of Unity 5 and 5.0.0
+        {{3, 5}, {4, 7, last}}, // 9
+        {{5, 0}, {5, 0}},       // 10 to 14 are from the previews of Unity 5 and 5.0.0
         {{5, 0}, {5, 0}},
         {{5, 0}, {5, 0}},
         {{5, 0}, {5, 0}},

@@ -30,7 +30,6 @@ constexpr std::string_view common_names =
 constexpr uint32_t common_name_bit = 0x8000'0000;
 constexpr uint32_t aligned_flag = 0x4000;
 
-constexpr uint32_t nested_format = 11; // the last that nests its nodes; format 10 does not
 constexpr uint32_t hashed_node_format = 19;
 constexpr uint32_t sized_tree_format = 23;
 
@@ -90,6 +89,11 @@ Field take_field(std::span<const TreeNode>& nodes, int depth) {
         field.type = node.type;
     }
     return field;
+}
+
+/// Format 10 tried a flat table, and 12 kept it.
+bool nests_nodes(uint32_t format) {
+    return format < 10 || format == 11;
 }
 
 size_t node_size(uint32_t format) {
@@ -159,7 +163,7 @@ ByteSpan take_type_tree(ByteReader& reader, uint32_t format) {
         return reader.take(reader.read_count(1));
     }
     ByteReader ahead = reader;
-    if (format == nested_format) {
+    if (nests_nodes(format)) {
         std::vector<TreeNode> nodes;
         read_nested_nodes(ahead, 0, nodes);
     } else {
@@ -173,7 +177,7 @@ ByteSpan take_type_tree(ByteReader& reader, uint32_t format) {
 Field parse_type_tree(ByteSpan tree, uint32_t format, std::endian order, bool referenced) {
     ByteReader reader(tree, order);
     std::vector<TreeNode> nodes;
-    if (format == nested_format)
+    if (nests_nodes(format))
         read_nested_nodes(reader, 0, nodes);
     else
         nodes = read_flat_nodes(reader, format);

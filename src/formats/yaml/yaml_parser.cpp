@@ -67,7 +67,8 @@ private:
             skip_spaces();
             if (peek() == '#') at_ = line_end();
             if (at_ == end_) break;
-            indent_ = at_ - line_;
+            // Some tools that write .meta files put a tab for four spaces.
+            indent_ = at_ - line_ + 3 * std::count(line_, at_, '\t');
             if (*at_ != '\n') return;
         }
         indent_ = finished;

@@ -109,3 +109,12 @@ def test_lights_and_cameras_aim_along_their_objects_forward(project, unprefab):
     assert (light["type"], light["range"], light["color"]) == ("spot", 8, [1, 0, 0])
     assert light["spot"]["outerConeAngle"] == approx(math.radians(30))
     assert gltf.json["cameras"][0]["perspective"] == approx({"yfov": math.radians(45), "znear": 0.1, "zfar": 50})
+
+
+def test_an_unknown_water_shader_has_the_colour_of_its_depths(project, unprefab):
+    lake = project.asset("Assets/Lake.mat")
+    saved = {"m_Colors": [{"_DeepColor": color(0, 0, 1, 0)}, {"_FoamColor": color(1, 1, 1)}]}
+    material = lake.add("Material", {"m_Shader": ref(4800000, "a" * 32), "m_SavedProperties": saved})
+    project.asset("Assets/Lake.prefab").thing("Lake", mesh=CUBE, materials=[ref(material, lake.guid)])
+    (written,) = unprefab.convert(project).gltf("Lake").materials("Lake")
+    assert written["pbrMetallicRoughness"]["baseColorFactor"] == [0, 0, 1, 0.5]

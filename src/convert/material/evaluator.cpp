@@ -134,10 +134,7 @@ Signal Evaluator::compute(const Formula& formula) {
         for (Term& term : chosen.terms) term.is_inexact |= condition.terms[0].is_inexact;
         return chosen;
     }
-    case Kind::first_present: {
-        const Signal first = argument(0);
-        return first.is_present || first.lacks_texture ? first : argument(1);
-    }
+    case Kind::first_present: return first_present(formula);
     case Kind::either: return truth(argument(0).is_true() || argument(1).is_true());
     case Kind::both: return truth(argument(0).is_true() && argument(1).is_true());
     case Kind::negation: return truth(!argument(0).is_true());
@@ -148,6 +145,14 @@ Signal Evaluator::compute(const Formula& formula) {
     }
     default: return arithmetic(formula);
     }
+}
+
+Signal Evaluator::first_present(const Formula& formula) {
+    Signal first = evaluate(formula.arguments[0]);
+    // Without the shader to say which slots are its own, one whose texture is gone is likely a leftover.
+    if (first.is_present || (first.lacks_texture && properties_.shader())) return first;
+    Signal second = evaluate(formula.arguments[1]);
+    return first.lacks_texture && second.terms[0].is_constant() ? first : second;
 }
 
 Signal Evaluator::arithmetic(const Formula& formula) {
@@ -201,6 +206,7 @@ Signal Evaluator::texture(std::string_view name, const Placement& placement) {
 }
 
 Signal Evaluator::texture_like(std::string_view words) {
+    Signal lost;
     for (const auto& [name, slot] : properties_.material().textures) {
         if (!properties_.slot(name) || Reference::of(slot.reference).is_null()) continue;
         const ShaderProperty* declared = properties_.declared(name);
@@ -209,9 +215,12 @@ Signal Evaluator::texture_like(std::string_view words) {
         if (name.starts_with("Texture2D_") || name.starts_with("_SampleTexture2D_"))
             if (const SourceTexture* source = *properties_.texture(name))
                 text += ' ' + lower_case(source->texture.name) + (source->texture.is_normal_map ? " normal" : "");
-        if (is_like(text, words)) return property(name);
+        if (!is_like(text, words)) continue;
+        Signal found = property(name);
+        if (!found.lacks_texture || properties_.shader()) return found;
+        lost = found;
     }
-    return {};
+    return lost;
 }
 
 Signal Evaluator::tiling(std::string_view name) const {

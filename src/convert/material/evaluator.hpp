@@ -41,6 +41,7 @@ private:
     Signal evaluate(const FormulaPtr& formula, bool as_color);
     Signal evaluate(const FormulaPtr& formula);
     Signal compute(const Formula& formula);
+    Signal first_present(const Formula& formula);
     Signal arithmetic(const Formula& formula);
     Signal property(std::string_view name);
     Signal texture(std::string_view name, const Placement& placement);

@@ -1,5 +1,6 @@
 #include "convert/material/shader_lookup.hpp"
 
+#include "assets/shader/includes.hpp"
 #include "base/once.hpp"
 #include "base/text.hpp"
 #include "convert/material/known_assets.hpp"
@@ -23,7 +24,7 @@ void read_declaration(const Context& context, ObjectKey key, FoundShader& found)
         std::tie(found.declaration, found.graph) =
             read_shader_graph(library, asset, *shader_table(context).named("Shader Graph"));
     } else if (extension_of(asset.source) == ".shader") {
-        found.declaration = parse_shader(library.contents(asset).text());
+        found.declaration = parse_shader(shader_with_includes(library, asset));
     } else {
         // A plug-in's importer generates it from a language of its own.
         found.name = stem_of(asset.source);

@@ -257,6 +257,26 @@ TEST_F(Materials, AProjectsShaderHidesStalePropertiesAndGivesItsState) {
     EXPECT_EQ(report.contents().shaders["Custom/Wall"].mapping, ShaderMapping::guessed);
 }
 
+TEST_F(Materials, AShadersOwnIncludesAreRead) {
+    add("Code/Inputs.cginc", "#include \"Assets/Curved.cginc\"\nstruct In { float4 tint : COLOR; };");
+    add("Curved.cginc", "\xEF\xBB\xBF#include \"Code/Inputs.cginc\"\r\nfloat4 paint(In v) { return v.tint; }");
+    const std::string shader = add("Curved.shader", R"(Shader "Curved" { SubShader { Pass { CGPROGRAM
+        #include "UnityCG.cginc"
+        #include "Curved.cginc"
+        ENDCG } } })");
+    EXPECT_TRUE(convert({.shader = shader})->uses_vertex_colors);
+}
+
+TEST_F(Materials, AGuessPassesOverSlotsWhoseTextureIsGone) {
+    const std::string gone = reference_to("gone.png");
+    const auto material =
+        convert({.shader = reference_to("absent.shadergraph"),
+                 .textures = slot("_BaseColorMap", gone) + slot("_NormalMap", gone) + slot("_Albedo", gone) +
+                             png("_Base_Color", {{1, 2, 3, 255}}) + png("_Normal", {{128, 128, 255, 255}})});
+    ASSERT_TRUE(material->base_color_map && material->normal_map);
+    EXPECT_THAT(pixels_of(material->base_color_map), ElementsAre(Rgba{1, 2, 3, 255}));
+}
+
 /// Base colour is the sample of a tiled texture, blended to a colour by its own green; smoothness feeds itself.
 constexpr std::string_view graph = R"({"m_Properties": [{"m_Id": "tex"}, {"m_Id": "col"}],
  "m_Nodes": [{"m_Id": "T"}, {"m_Id": "C"}, {"m_Id": "U"}, {"m_Id": "S"}, {"m_Id": "L"}, {"m_Id": "B"}, {"m_Id": "O"}, {"m_Id": "G"}],

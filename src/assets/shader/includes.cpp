@@ -1,0 +1,45 @@
+#include "assets/shader/includes.hpp"
+
+#include "assets/model/model_file.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace unprefab {
+namespace {
+
+const Asset* included_by(const Library& library, const Asset& file, std::string_view line) {
+    if (!trim(line).starts_with("#include")) return nullptr;
+    const std::vector<std::string_view> parts = split(line, '"');
+    if (parts.size() < 3) return nullptr;
+    return parts[1].starts_with("Assets/") ? library.find(parts[1], &file) : find_beside(library, file, parts[1]);
+}
+
+/// `open` holds the file to append, last, and those that include it.
+void append_with_includes(const Library& library, std::vector<const Asset*>& open, std::string& text) {
+    // Include guards are not read, so files may be included over and over.
+    constexpr size_t deepest = 8;
+    constexpr size_t longest = 4 << 20;
+    const Asset& file = *open.back();
+    const Bytes content = library.contents(file);
+    for (const std::string_view line : split(without_bom(content.text()), '\n')) {
+        text.append(line).push_back('\n');
+        const Asset* included = included_by(library, file, line);
+        if (!included || open.size() > deepest || text.size() > longest || std::ranges::count(open, included) != 0)
+            continue;
+        open.push_back(included);
+        append_with_includes(library, open, text);
+        open.pop_back();
+    }
+}
+
+} // namespace
+
+std::string shader_with_includes(const Library& library, const Asset& shader) {
+    std::vector open{&shader};
+    std::string text;
+    append_with_includes(library, open, text);
+    return text;
+}
+
+} // namespace unprefab

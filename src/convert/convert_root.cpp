@@ -57,7 +57,11 @@ constexpr ComponentConverter component_converters[] = {
 /// Classes that Unity draws, so that the picture differs without them.
 bool is_visible(ClassId id) {
     using enum ClassId;
-    constexpr ClassId visible[] = {line_renderer, trail_renderer};
+    constexpr ClassId text_mesh{102};
+    constexpr ClassId projector{119};
+    constexpr ClassId vfx_renderer{73398921};
+    constexpr ClassId tilemap_renderer{483693784};
+    constexpr ClassId visible[] = {line_renderer, trail_renderer, text_mesh, projector, vfx_renderer, tilemap_renderer};
     return std::ranges::count(visible, id) != 0;
 }
 
@@ -104,7 +108,7 @@ Scene convert_hierarchy(Context& context, Prefabs& prefabs, const Root& root, co
     convert_terrains(builder, prefabs);
     convert_lighting(builder);
     convert_sprites(builder);
-    convert_physics(builder);
+    convert_physics(builder, prefabs);
     convert_components(builder);
     convert_scripts(builder);
     convert_animations(builder, players);

@@ -1,14 +1,14 @@
 #include "convert/physics.hpp"
 
-#include "assets/mesh/probuilder.hpp"
-#include "convert/mesh/mesh.hpp"
+#include "convert/mesh/probuilder.hpp"
+#include "convert/primitive_colliders.hpp"
+#include "convert/terrain/forest.hpp"
 #include "convert/terrain/terrain.hpp"
 #include "convert/viewpoint.hpp"
 #include "formats/value_math.hpp"
 #include "scene/physics.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 namespace unprefab {
 namespace {
@@ -21,6 +21,10 @@ bool is_collider(ClassId id) {
     constexpr ClassId colliders[] = {box_collider,         sphere_collider, capsule_collider,
                                      character_controller, mesh_collider,   terrain_collider};
     return std::ranges::count(colliders, id) != 0;
+}
+
+bool needs_mesh(ClassId id) {
+    return id == ClassId::mesh_collider || id == ClassId::terrain_collider;
 }
 
 PhysicsMaterial read_material(Value fields) {
@@ -36,30 +40,10 @@ PhysicsMaterial read_material(Value fields) {
             combines[either("bounceCombine", "m_BounceCombine").integer() & 3]};
 }
 
-/// Unity scales a box along each axis, but keeps spheres and capsules round. Returns the turn that lays Y along a
-/// capsule.
-Quat size_primitive(const Component& component, Vec3 scale, Collider& collider) {
-    const Value fields = component.fields;
-    const float radius = std::abs(bounded(fields["m_Radius"], 0.5F, -largest, largest));
-    if (component.class_id == ClassId::box_collider) {
-        collider.size = glm::abs(vec3_of(fields["m_Size"], Vec3(1))) * scale;
-    } else if (component.class_id == ClassId::sphere_collider) {
-        collider.shape = Collider::Shape::sphere;
-        collider.radius = radius * std::max({scale.x, scale.y, scale.z});
-    } else {
-        const auto axis = static_cast<int>(std::clamp<int64_t>(fields["m_Direction"].integer(1), 0, 2));
-        collider.shape = Collider::Shape::capsule;
-        collider.radius = radius * std::max(scale[(axis + 1) % 3], scale[(axis + 2) % 3]);
-        collider.height = std::max(bounded(fields["m_Height"], 2, 0, largest) * scale[axis], 2 * collider.radius);
-        constexpr float half = std::numbers::sqrt2_v<float> / 2;
-        if (axis != 1) return axis == 0 ? Quat(half, 0, 0, half) : Quat(half, half, 0, 0);
-    }
-    return {1, 0, 0, 0};
-}
-
 class PhysicsConverter {
 public:
-    explicit PhysicsConverter(SceneBuilder& builder) : builder_(builder), hierarchy_(builder.hierarchy) {}
+    PhysicsConverter(SceneBuilder& builder, Prefabs& prefabs)
+        : builder_(builder), prefabs_(prefabs), hierarchy_(builder.hierarchy) {}
 
     void add_body(const Component& component) {
         const Value fields = component.fields;
@@ -81,44 +65,86 @@ public:
     /// False, with a report line, if it has no shape. Throws Error.
     bool add_collider(const Component& component) {
         Collider collider{.is_trigger = component.fields["m_IsTrigger"].flag()};
-        const bool has_mesh =
-            component.class_id == ClassId::mesh_collider || component.class_id == ClassId::terrain_collider;
-        const std::optional<Transform> local =
-            has_mesh ? place_mesh(component, collider) : place_primitive(component, collider);
-        if (!local) {
+        const bool has_mesh = needs_mesh(component.class_id);
+        const std::string name = fmt::format("{} collider", hierarchy_[component.owner].name);
+        if (!(has_mesh ? place_mesh(component, name, collider) : place_primitive(component, name, collider))) {
             builder_.inform(Code::not_converted, component.owner,
                             has_mesh ? "a collider has no triangles" : "a collider has no size");
             return false;
         }
         builder_.attempt(component.owner, [&] { collider.material = material_of(component); });
-        collider.node =
-            builder_.add_helper(component.owner, fmt::format("{} collider", hierarchy_[component.owner].name));
-        builder_.scene.nodes[collider.node].local = *local;
         physics.colliders.push_back(collider);
+        if (component.fields["m_EnableTreeColliders"].or_else(component.fields["m_CreateTreeColliders"]).flag())
+            builder_.attempt(component.owner, [&] { add_forest(component, collider); });
         return true;
     }
 
     Physics physics;
 
 private:
-    std::optional<Transform> place_primitive(const Component& component, Collider& collider) const {
-        const Mat4& world = builder_.world(component.owner);
-        if (!std::isnormal(glm::determinant(world))) return std::nullopt;
-        const Transform object = Transform::of(world);
-        const Quat turn = size_primitive(component, glm::abs(object.scale), collider);
-        // A character stays upright.
-        const Quat rotation = component.class_id == ClassId::character_controller ? turn : object.rotation * turn;
-        Transform local = Transform::of(glm::inverse(Mat3(world)) * Mat3(Transform{.rotation = rotation}.matrix()));
-        local.position = vec3_of(component.fields["m_Center"]);
-        if (!is_finite(local.position) || !is_finite(local.scale) || !is_finite(collider.size) ||
-            !std::isnormal(collider.radius) || !std::isfinite(collider.height))
-            return std::nullopt;
-        // A flat box is a common floor, and readers want some thickness.
-        collider.size = glm::max(collider.size, 1e-5F);
-        return builder_.mirror(local);
+    /// The trees' colliders hang below the ground's, and have its material.
+    void add_forest(const Component& component, const Collider& ground) {
+        const Library& library = builder_.context.library;
+        const std::optional<ObjectKey> key = hierarchy_.asset_at(component, component.fields["m_TerrainData"]);
+        if (!key) return;
+        const Object data = library.read(*key);
+        for (const Grove& grove : read_forest(data.fields).groves) {
+            builder_.attempt(component.owner, [&] {
+                if (const std::optional<ObjectKey> prefab = library.resolve(*key->asset, grove.prefab))
+                    add_grove(grove, load_plant(library, prefabs_, *prefab), ground);
+            });
+        }
     }
 
-    std::optional<Transform> place_mesh(const Component& component, Collider& collider) {
+    void add_grove(const Grove& grove, const Hierarchy& tree, const Collider& ground) {
+        const ObjectIndex terrain = builder_.scene.nodes[ground.node].parent;
+        const Root root{RootKind::prefab, tree.asset().source, std::string(tree[0].name)};
+        const SceneBuilder parts(builder_.context, root, tree);
+        // Of the root's transform only the scale counts.
+        const Mat4 to_root = Transform{.scale = tree[0].local.scale}.matrix() * glm::inverse(parts.world(0));
+        const Quat unturn = glm::conjugate(pose_of(parts, 0).rotation);
+        const std::string name = fmt::format("{} collider", root.name);
+        const std::vector<Transform> places = grove.places(tree[0].find(ClassId::lod_group) != nullptr);
+        for (const GameObject& object : tree.objects()) {
+            for (const Component& part : object.components) {
+                if (!is_collider(part.class_id) || !part.is_enabled() || !parts.is_active(part.owner)) continue;
+                if (needs_mesh(part.class_id)) {
+                    builder_.inform(Code::not_converted, terrain,
+                                    "a terrain ignores its trees' mesh colliders, as in Unity");
+                    continue;
+                }
+                const WorldPose own = pose_of(parts, part.owner);
+                for (const Transform& place : places)
+                    add_tree_collider(part,
+                                      {place.matrix() * to_root * own.matrix, place.rotation * unturn * own.rotation},
+                                      name, ground);
+            }
+        }
+    }
+
+    /// `pose` is relative to the terrain's corner.
+    void add_tree_collider(const Component& part, const WorldPose& pose, const std::string& name,
+                           const Collider& ground) {
+        Collider collider{.is_trigger = part.fields["m_IsTrigger"].flag(), .material = ground.material};
+        const std::optional<Transform> shape = fit_primitive(part, pose, collider);
+        builder_.context.report.count(total, shape.has_value());
+        if (!shape)
+            return builder_.inform(Code::not_converted, builder_.scene.nodes[ground.node].parent,
+                                   "a tree's collider has no size");
+        collider.node = builder_.add_helper(ground.node, name);
+        builder_.scene.nodes[collider.node].local = builder_.mirror(*shape);
+        physics.colliders.push_back(collider);
+    }
+
+    bool place_primitive(const Component& component, const std::string& name, Collider& collider) {
+        const std::optional<Transform> shape = fit_primitive(component, pose_of(builder_, component.owner), collider);
+        if (!shape) return false;
+        collider.node = add_unscaled_helper(builder_, component.owner, name, vec3_of(component.fields["m_Center"]),
+                                            shape->rotation);
+        return true;
+    }
+
+    bool place_mesh(const Component& component, const std::string& name, Collider& collider) {
         const bool is_terrain = component.class_id == ClassId::terrain_collider;
         const std::optional<ObjectKey> key =
             hierarchy_.asset_at(component, component.fields[is_terrain ? "m_TerrainData" : "m_Mesh"]);
@@ -128,23 +154,19 @@ private:
                                   : geometry_of(convert_mesh(builder_.context, *key));
         collider.shape = component.fields["m_Convex"].flag() ? Collider::Shape::convex : Collider::Shape::trimesh;
         if (geometry) collider.mesh = shape_mesh(geometry, hierarchy_[component.owner].name);
-        if (!collider.mesh) return std::nullopt;
-        if (component.fields["m_EnableTreeColliders"].flag())
-            builder_.inform(Code::not_converted, component.owner,
-                            "a terrain collides with its ground alone, not with its trees");
-        return is_terrain ? terrain_placement(builder_, component.owner).value_or(Transform()) : Transform();
+        if (!collider.mesh) return false;
+        const std::optional<Transform> local = is_terrain ? terrain_placement(builder_, component.owner) : std::nullopt;
+        collider.node = builder_.add_helper(component.owner, name);
+        builder_.scene.nodes[collider.node].local = local.value_or(Transform());
+        return true;
     }
 
     /// ProBuilder gives the collider the mesh that it draws.
     std::shared_ptr<const Geometry> probuilder_geometry(ObjectIndex object) const {
-        for (const Component& script : hierarchy_[object].components) {
-            if (script.class_id != ClassId::mono_behaviour || !is_probuilder_mesh(script.fields)) continue;
-            if (const std::optional<uint32_t> drawn = builder_.scene.nodes[object].mesh)
-                return builder_.scene.meshes[*drawn].geometry;
-            return geometry_of(convert_mesh(builder_.context, *build_probuilder_mesh(script.fields),
-                                            {builder_.root.source, hierarchy_.path(object)}, builder_.context.report));
-        }
-        return nullptr;
+        const Component* script = probuilder_script(hierarchy_[object]);
+        if (!script) return nullptr;
+        const std::optional<uint32_t> drawn = builder_.scene.nodes[object].mesh;
+        return drawn ? builder_.scene.meshes[*drawn].geometry : geometry_of(convert_probuilder_mesh(builder_, *script));
     }
 
     std::optional<uint32_t> shape_mesh(const std::shared_ptr<const Geometry>& geometry, std::string_view name) {
@@ -168,6 +190,7 @@ private:
     }
 
     SceneBuilder& builder_;
+    Prefabs& prefabs_;
     const Hierarchy& hierarchy_;
     std::map<std::shared_ptr<const Geometry>, std::optional<uint32_t>> shape_meshes_;
     std::map<ObjectKey, PhysicsMaterial> materials_;
@@ -184,8 +207,8 @@ std::string_view why_left_out(const SceneBuilder& builder, const Component& comp
 
 } // namespace
 
-void convert_physics(SceneBuilder& builder) {
-    PhysicsConverter converter(builder);
+void convert_physics(SceneBuilder& builder, Prefabs& prefabs) {
+    PhysicsConverter converter(builder, prefabs);
     for (const GameObject& object : builder.hierarchy.objects()) {
         for (const Component& component : object.components) {
             const bool is_body = component.class_id == ClassId::rigidbody;

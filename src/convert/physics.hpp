@@ -4,7 +4,9 @@
 
 namespace unprefab {
 
+class Prefabs;
+
 /// Colliders and rigid bodies. Call it after the renderers, whose ProBuilder meshes collide too.
-void convert_physics(SceneBuilder& builder);
+void convert_physics(SceneBuilder& builder, Prefabs& prefabs);
 
 } // namespace unprefab

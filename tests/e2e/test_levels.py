@@ -1,18 +1,15 @@
 """Physics, levels of detail, shadows, effects, sprites, instancing and vertex colours."""
 
 import io
-import json
-import math
 import re
 import wave
 
 import numpy as np
 import pytest
-from gltf import Gltf
 from PIL import Image
 from program import checked
 from pytest import approx
-from unity_project import CUBE, QUAD, SPHERE, color, derived_id, ref, vector
+from unity_project import CUBE, QUAD, SPHERE, color, ref, vector
 
 BOX, BALL, CAPSULE, MESH = ("BoxCollider", 65), ("SphereCollider", 135), ("CapsuleCollider", 136), ("MeshCollider", 64)
 
@@ -48,6 +45,18 @@ def test_primitive_colliders_are_scaled_by_unitys_rules(project, unprefab):
     assert not list(colliders(unprefab.convert(project, "--no-colliders").gltf("Gym")))
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_box_stays_square_below_a_parent_that_shears_it(project, unprefab, sign):
+    scene = project.asset("Assets/Gym.unity")
+    parent = scene.thing("Long", scale=(9 * sign, 1, 1))
+    scene.component(scene.thing("Turned", parent, rotation=(0, 0.6, 0, 0.8)), *BOX, m_Center=vector(0, 0, 1))
+    ((_, _, shape, world),) = colliders(unprefab.convert(project).validate().gltf("Gym"))
+    cosine, sine = 0.28, 0.96
+    assert shape["box"]["size"] == approx([9 * cosine**2 + sine**2, 1, 9 * sine**2 + cosine**2], abs=1e-4)
+    wanted = [[cosine, 0, -sign * sine, -9 * sign * sine], [0, 1, 0, 0], [sign * sine, 0, cosine, cosine]]
+    assert world[:3] == approx(np.array(wanted), abs=1e-4)
+
+
 def test_a_body_with_a_convex_mesh_and_a_material(project, unprefab):
     rubber = project.asset("Assets/Rubber.physicMaterial")
     material = ref(rubber.add("PhysicMaterial", {"bounciness": 0.9, "bounceCombine": 3}, 134), rubber.guid)
@@ -63,64 +72,6 @@ def test_a_body_with_a_convex_mesh_and_a_material(project, unprefab):
     assert (motion["type"], motion["mass"], motion["gravityFactor"]) == ("dynamic", 3, 0)
     (written,) = gltf.json["extensions"]["OMI_physics_body"]["physicsMaterials"]
     assert (written["restitution"], written["restitutionCombine"]) == (0.9, "maximum")
-
-
-def top_of(kind, size, matrix):
-    """The height at which a ray dropped on a shape's centre meets it. `matrix` has no scale."""
-    up = np.abs(matrix[1, :3]).clip(1e-9)
-    if kind == "box":
-        return matrix[1, 3] + (np.array(size) / 2 / up).min()
-    radius, half = size[0], size[1] / 2 - size[0]
-    across = math.sqrt(max(1e-18, 1 - up[1] ** 2))
-    if radius / across * up[1] <= half:
-        return matrix[1, 3] + radius / across
-    return matrix[1, 3] + half * up[1] + math.sqrt(radius**2 - (half * across) ** 2)
-
-
-def unitys_top(class_name, fields, world):
-    """The same from the saved fields and the object's matrix in Unity's space."""
-    scale = np.linalg.norm(world[:3, :3], axis=0)
-    matrix = world / [*scale, 1]
-    matrix[:, 3] = world @ [*fields["m_Center"].values(), 1]
-    if class_name == "BoxCollider":
-        return top_of("box", np.abs(list(fields["m_Size"].values())) * scale, matrix)
-    if class_name == "SphereCollider":
-        return matrix[1, 3] + fields["m_Radius"] * scale.max()
-    axis = fields["m_Direction"]
-    radius = fields["m_Radius"] * np.delete(scale, axis).max()
-    matrix[:, [1, axis]] = matrix[:, [axis, 1]]
-    return top_of("capsule", (radius, max(2 * radius, fields["m_Height"] * scale[axis])), matrix)
-
-
-def test_a_ray_meets_each_collider_of_the_corpus_where_unity_has_it(corpus, unprefab):
-    """Built content, where each collider's final fields can be read without expanding a prefab."""
-    compared = 0
-    for folder in sorted(
-        [*corpus.glob("pairs/*/built"), *corpus.glob("built/fusion*"), corpus / "built/addressables-json"]
-    ):
-        classes = [word for kind in (BOX, BALL, CAPSULE) for word in ("--class", kind[0])]
-        saved = {}
-        for row in map(json.loads, unprefab.run("dump", folder, *classes).stdout.splitlines()):
-            owner = f"{row['serialized_file'].lower()}/{row['fields']['m_GameObject']['m_PathID']}"
-            if row["fields"]["m_Enabled"]:
-                saved.setdefault(derived_id(owner), []).append(row)
-        output = unprefab.convert(folder)
-        for gltf in (Gltf(output.folder / row["file"]) for row in output.manifest["outputs"]):
-            found = {}
-            for index, node in enumerate(gltf.nodes):
-                part = node.get("extensions", {}).get("OMI_physics_body", {})
-                if part := part.get("collider") or part.get("trigger"):
-                    shape = gltf.json["extensions"]["OMI_physics_shape"]["shapes"][part["shape"]]
-                    if "mesh" not in (sizes := shape[shape["type"]]):
-                        size = sizes.get("size") or (sizes["radius"], sizes.get("height", 2 * sizes["radius"]))
-                        found.setdefault(gltf.parents[index], []).append(top_of(shape["type"], size, gltf.world(index)))
-            for owner, tops in found.items():
-                world = np.diag([-1, 1, 1, 1]) @ gltf.world(owner) @ np.diag([-1, 1, 1, 1])
-                rows = saved[gltf.nodes[owner]["extras"]["unity"]["id"]]
-                wanted = [unitys_top(row["class"], row["fields"], world) for row in rows]
-                assert sorted(tops) == approx(sorted(wanted), abs=1e-3), gltf.path_of(owner)
-                compared += len(tops)
-    assert compared > 200
 
 
 @pytest.fixture

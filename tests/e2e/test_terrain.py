@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from program import checked
-from unity_project import CUBE, ref, vector
+from unity_project import CUBE, color, ref, vector
 
 TOP = 32766
 TERRAIN, TERRAIN_DATA, TERRAIN_LAYER, TEXTURE = 218, 156, 1953259897, 28
@@ -24,7 +24,9 @@ def png(pixels):
     return file.getvalue()
 
 
-def add_terrain(project, heights, name="Ground", height=4.0, splats=None, plants=None, heightmap=None, **place):
+def add_terrain(
+    project, heights, name="Ground", height=4.0, splats=None, plants=None, heightmap=None, collider=None, **place
+):
     """Cells are one metre wide. Returns the TerrainData's file."""
     data = project.asset(f"Assets/{name}.asset")
     fields = {
@@ -40,7 +42,10 @@ def add_terrain(project, heights, name="Ground", height=4.0, splats=None, plants
     }
     scene = project.asset("Assets/Level.unity")
     reference = ref(data.add("TerrainData", fields, TERRAIN_DATA), data.guid)
-    scene.component(scene.thing(name, **place), "Terrain", TERRAIN, m_Enabled=1, m_TerrainData=reference)
+    thing = scene.thing(name, **place)
+    scene.component(thing, "Terrain", TERRAIN, m_Enabled=1, m_TerrainData=reference)
+    if collider:
+        scene.component(thing, "TerrainCollider", 154, m_TerrainData=reference, **collider)
     return data
 
 
@@ -199,11 +204,32 @@ def test_trees_share_their_first_level_of_detail(project, unprefab):
     assert output.report["totals"]["trees"] == {"seen": 3, "converted": 2, "left_out": 1}
 
 
-def add_details(project):
+@pytest.mark.parametrize("enabled", [0, 1])
+def test_trees_collide_by_their_primitive_colliders(project, unprefab, enabled):
+    oak, prefab = add_plant(project), project.asset("Assets/Oak.prefab")
+    top = prefab.fields(oak["fileID"])["m_Component"][0]["component"]["fileID"]
+    trunk = prefab.thing("Trunk", top, position=(1, 0, 0))
+    prefab.component(trunk, "CapsuleCollider", 136, m_Radius=0.25, m_Height=2, m_Center=vector(0, 1, 0))
+    prefab.component(trunk, "MeshCollider", 64, m_Mesh=CUBE)
+    tree = {"position": vector(0.25, 0.5, 0.75), "widthScale": 1, "heightScale": 3, "rotation": np.pi / 2, "index": 0}
+    plants = {"m_TreeInstances": [tree], "m_TreePrototypes": [{"prefab": oak}]}
+    collider = {"m_EnableTreeColliders": enabled}
+    add_terrain(project, hills(33), plants=plants, collider=collider, position=(100, 0, 0), scale=(5, 5, 5))
+    gltf = unprefab.convert(project, "--select", "Level").validate().gltf("Level")
+    shapes = gltf.json["extensions"]["OMI_physics_shape"]["shapes"]
+    assert [shape["type"] for shape in shapes] == ["trimesh", "capsule"][: 1 + enabled]
+    if enabled:
+        path = "Ground/Ground collider/Oak collider"
+        assert shapes[1]["capsule"] == pytest.approx({"radius": 0.5, "height": 12})
+        assert gltf.unity_position(path) == pytest.approx([108, 2 + 6, 24 - 2], abs=1e-4)
+        assert np.linalg.det(gltf.world(gltf.index(path))) == pytest.approx(1, abs=1e-4)
+
+
+def add_details(project, prototype=None):
     """Three plants in the cell from X = 16 to 24 and Z = 8 to 16."""
     patches = [{"layerIndices": "", "numberOfObjects": ""} for _ in range(4)]
     patches[1] = {"layerIndices": "00", "numberOfObjects": "00000300"}
-    prototypes = [{"prototype": add_plant(project), "usePrototypeMesh": 1}]
+    prototypes = [prototype or {"prototype": add_plant(project), "usePrototypeMesh": 1}]
     plants = {"m_Patches": patches, "m_DetailPrototypes": prototypes, "m_PatchCount": 2, "m_PatchSamples": 2}
     add_terrain(project, np.full((33, 33), TOP, "<i2"), plants=plants)
 
@@ -221,6 +247,22 @@ def test_details_stand_where_they_are_painted(project, unprefab):
     instancing = gltf.node("Ground/Details/Near")["extensions"]["EXT_mesh_gpu_instancing"]
     places = gltf.accessor(instancing["attributes"]["TRANSLATION"]) * [-1, 1, 1]
     assert places == pytest.approx(np.tile([20, 6, 12], (3, 1)), abs=4) and places[:, 1] == pytest.approx(6)
+
+
+def test_grass_from_a_texture_is_crossed_quads_in_its_colour(project, unprefab):
+    blade = ref(2800000, project.file("Assets/Blade.png", png([[[255, 255, 255, 0], [255, 255, 255, 255]]])))
+    colors = {"healthyColor": color(0, 1, 0), "dryColor": color(1, 1, 0)}
+    add_details(project, {"prototypeTexture": blade, "minHeight": 2, "maxHeight": 2, **colors})
+    gltf = unprefab.convert(project, "--instancing").validate().gltf("Level")
+    (material,) = gltf.materials("Ground/Details/Blade")
+    assert material["alphaMode"] == "MASK"
+    assert material["pbrMetallicRoughness"]["baseColorFactor"] == pytest.approx([0.214, 1, 0, 1], abs=1e-3)
+    attributes = gltf.primitives("Ground/Details/Blade")[0]["attributes"]
+    points = gltf.accessor(attributes["POSITION"])
+    assert [*points.min(0), *points.max(0)] == [-0.5, 0, -0.5, 0.5, 1, 0.5]
+    assert (gltf.accessor(attributes["TEXCOORD_0"])[:, 1] == 1 - points[:, 1]).all()
+    instances = gltf.node("Ground/Details/Blade")["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]
+    assert gltf.accessor(instances["SCALE"]) == pytest.approx(np.tile([1, 2, 1], (3, 1)))
 
 
 @pytest.mark.parametrize(

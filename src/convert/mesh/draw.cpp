@@ -1,7 +1,7 @@
 #include "convert/mesh/draw.hpp"
 
-#include "assets/mesh/probuilder.hpp"
 #include "convert/material/material.hpp"
+#include "convert/mesh/probuilder.hpp"
 #include "convert/mesh/static_batch.hpp"
 
 #include <set>
@@ -68,17 +68,12 @@ private:
     }
 
     ConvertedMesh probuilder_mesh(ObjectIndex object) {
-        for (const Component& script : hierarchy_[object].components) {
-            if (script.class_id != ClassId::mono_behaviour || !is_probuilder_mesh(script.fields)) continue;
-            // Instances that override nothing share their fields.
-            ConvertedMesh& mesh = probuilder_meshes_[script.fields.children().data()];
-            if (mesh) return mesh;
-            MeshData built = *build_probuilder_mesh(script.fields);
-            built.name = hierarchy_[object].name;
-            return mesh = convert_mesh(context_, std::move(built), {builder_.root.source, hierarchy_.path(object)},
-                                       context_.report);
-        }
-        return nullptr;
+        const Component* script = probuilder_script(hierarchy_[object]);
+        if (!script) return nullptr;
+        // Instances that override nothing share their fields.
+        ConvertedMesh& mesh = probuilder_meshes_[script->fields.children().data()];
+        if (!mesh) mesh = convert_probuilder_mesh(builder_, *script);
+        return mesh;
     }
 
     SceneBuilder& builder_;

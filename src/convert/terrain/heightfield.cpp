@@ -16,6 +16,15 @@ constexpr float wanted_error_per_cell = 0.25F;
 constexpr size_t most_vertices = 2'000'000;
 constexpr int needed = UINT16_MAX;
 
+int64_t heights_a_side(Value heightmap) {
+    constexpr int64_t most_cells = 8192;
+    const int64_t side = heightmap["m_Resolution"].or_else(heightmap["m_Width"]).integer();
+    if (side < 3 || side > most_cells + 1 || !std::has_single_bit(static_cast<uint64_t>(side - 1)))
+        fail(Code::damaged, "the terrain has {} heights a side, which is not a power of two plus one, up to {}", side,
+             most_cells + 1);
+    return side;
+}
+
 void transpose(Heightfield& field) {
     for (int z = 0; z <= field.cells; ++z)
         for (int x = 0; x < z; ++x) std::swap(field.samples[field.index(x, z)], field.samples[field.index(z, x)]);
@@ -171,27 +180,28 @@ Vec3 Heightfield::point(Vec2 share) const {
     return Vec3(place.x, glm::mix(row(cell.y), row(cell.y + 1), within.y), place.y) * step();
 }
 
-Heightfield read_heightfield(Value terrain_data) {
-    constexpr int64_t most_cells = 8192;
+Vec3 terrain_size(Value terrain_data) {
     constexpr float smallest_cell = 1e-6F;
     constexpr float largest_scale = 1e7F;
     const Value heightmap = terrain_data["m_Heightmap"];
-    const int64_t side = heightmap["m_Resolution"].or_else(heightmap["m_Width"]).integer();
-    if (side < 3 || side > most_cells + 1 || !std::has_single_bit(static_cast<uint64_t>(side - 1)))
-        fail(Code::damaged, "the terrain has {} heights a side, which is not a power of two plus one, up to {}", side,
-             most_cells + 1);
+    const int64_t cells = heights_a_side(heightmap) - 1;
+    const Vec3 scale = vec3_of(heightmap["m_Scale"]);
+    if (!is_finite(scale) || std::min(scale.x, scale.z) < smallest_cell || scale.y < 0 ||
+        std::max({scale.x, scale.y, scale.z}) > largest_scale)
+        fail(Code::damaged, "the terrain's scale of {} x {} x {} cannot be right", scale.x, scale.y, scale.z);
+    return scale * Vec3(cells, 1, cells);
+}
+
+Heightfield read_heightfield(Value terrain_data) {
+    const Value heightmap = terrain_data["m_Heightmap"];
+    const int64_t side = heights_a_side(heightmap);
     Heightfield field{.cells = static_cast<int>(side - 1), .samples = heightmap["m_Heights"].numbers<uint16_t>()};
     if (std::cmp_not_equal(field.samples.size(), side * side))
         fail(Code::damaged, "the terrain holds {} heights instead of {} x {}", field.samples.size(), side, side);
     for (uint16_t& sample : field.samples) sample = std::clamp<int>(static_cast<int16_t>(sample), 0, Heightfield::top);
     // The rows ran along Z until Unity 2018.3, which also brought terrain layers.
     if (terrain_data["m_SplatDatabase"]["m_Splats"]) transpose(field);
-
-    const Vec3 scale = vec3_of(heightmap["m_Scale"]);
-    if (!is_finite(scale) || std::min(scale.x, scale.z) < smallest_cell || scale.y < 0 ||
-        std::max({scale.x, scale.y, scale.z}) > largest_scale)
-        fail(Code::damaged, "the terrain's scale of {} x {} x {} cannot be right", scale.x, scale.y, scale.z);
-    field.size = scale * Vec3(field.cells, 1, field.cells);
+    field.size = terrain_size(terrain_data);
 
     std::vector<uint8_t> solid = heightmap["m_Holes"].numbers<uint8_t>();
     if (!solid.empty() && std::cmp_not_equal(solid.size(), field.cells * field.cells))

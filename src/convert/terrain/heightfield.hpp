@@ -29,7 +29,8 @@ struct Heightfield {
     Vec3 point(Vec2 share) const;
 };
 
-/// From a TerrainData's fields. Throws Error.
+// Both take a TerrainData's fields, and throw Error.
+Vec3 terrain_size(Value terrain_data);
 Heightfield read_heightfield(Value terrain_data);
 
 struct TerrainMesh {

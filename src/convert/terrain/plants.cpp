@@ -1,14 +1,12 @@
 #include "convert/terrain/plants.hpp"
 
-#include "assets/prefab/prefabs.hpp"
 #include "convert/mesh/renderers.hpp"
 #include "convert/terrain/details.hpp"
+#include "convert/terrain/forest.hpp"
+#include "convert/terrain/grass.hpp"
 #include "convert/viewpoint.hpp"
-#include "formats/value_math.hpp"
 #include "scene/instances.hpp"
 #include "scene/repair.hpp"
-
-#include <glm/ext/quaternion_trigonometric.hpp>
 
 namespace unprefab {
 namespace {
@@ -34,15 +32,8 @@ Transform repaired(Transform transform) {
 } // namespace
 
 Planter::Prototype Planter::load(ObjectKey key) {
-    const std::string& source = key.asset->source;
-    if (!key.asset->is_built && builder_.context.library.format(*key.asset) == AssetFormat::other)
-        fail(Code::unsupported,
-             "the terrain's plant {} is neither a prefab nor an FBX or OBJ model, and was left out; "
-             "a build of the project holds its meshes",
-             source);
-    const Hierarchy hierarchy = prefabs_.load_prefab(key);
-    if (hierarchy.objects().empty()) fail(Code::damaged, "the terrain's plant {} holds no object", source);
-    const Root root{RootKind::prefab, source, std::string(hierarchy[0].name), key};
+    const Hierarchy hierarchy = load_plant(builder_.context.library, prefabs_, key);
+    const Root root{RootKind::prefab, key.asset->source, std::string(hierarchy[0].name), key};
     SceneBuilder plant(builder_.context, root, hierarchy);
     convert_renderers(plant);
 
@@ -111,37 +102,35 @@ void Planter::place(NodeIndex parent, const Prototype& prototype, std::span<cons
 }
 
 void Planter::add_trees(const TerrainSite& site) {
-    const Value database = site.data.fields["m_DetailDatabase"];
-    std::vector<std::vector<Transform>> places(database["m_TreePrototypes"].size());
-    bool is_tinted = false;
-    for (const Value tree : database["m_TreeInstances"]) {
-        const auto index = static_cast<size_t>(tree["index"].integer());
-        const float width = tree["widthScale"].real(1);
-        const Transform place{vec3_of(tree["position"]) * site.field.size,
-                              glm::angleAxis(tree["rotation"].real(), Vec3(0, 1, 0)),
-                              {width, tree["heightScale"].real(1), width}};
-        if (index < places.size() && is_finite(place.position) && is_finite(Vec4(place.scale, place.rotation.w))) {
-            places[index].push_back(place);
-            is_tinted |= color_of(tree["color"]) != Vec4(1);
-        } else {
-            builder_.warn(Code::damaged, site.terrain.owner,
-                          "a tree with no prototype or no finite place was left out");
-            builder_.context.report.count("trees", false);
-        }
+    const ObjectIndex object = site.terrain.owner;
+    const Forest forest = read_forest(site.data.fields);
+    if (forest.damaged != 0) {
+        builder_.warn(Code::damaged, object,
+                      fmt::format("{} trees with no prototype or no finite place were left out", forest.damaged));
+        builder_.context.report.count("trees", false, forest.damaged);
     }
-    if (is_tinted) builder_.inform(Code::approximated, site.terrain.owner, "the tints of single trees are not applied");
+    if (forest.is_tinted) builder_.inform(Code::approximated, object, "the tints of single trees are not applied");
     NodeIndex group = no_node;
-    for (size_t i = 0; i < places.size(); ++i) {
-        if (places[i].empty()) continue;
-        const Prototype& tree = prototype(site, database["m_TreePrototypes"].at(i)["prefab"]);
-        builder_.context.report.count("trees", !tree.parts.empty(), places[i].size());
+    for (const Grove& grove : forest.groves) {
+        const Prototype& tree = prototype(site, grove.prefab);
+        builder_.context.report.count("trees", !tree.parts.empty(), grove.saved_places.size());
         if (tree.parts.empty()) continue;
-        // Unity turns only those trees that have levels of detail.
-        if (!tree.has_lod_group)
-            for (Transform& place : places[i]) place.rotation = Transform().rotation;
         if (group == no_node) group = builder_.add_helper(site.node, "Trees");
-        place(group, tree, places[i]);
+        place(group, tree, grove.places(tree.has_lod_group));
     }
+}
+
+Planter::Prototype Planter::grass(const TerrainSite& site, Value fields) {
+    Prototype prototype{.width = 1};
+    builder_.attempt(site.terrain.owner, [&] {
+        std::optional<Mesh> mesh = grass_mesh(builder_.context, *site.data.key.asset, fields);
+        if (!mesh)
+            return builder_.inform(Code::not_drawn, site.terrain.owner,
+                                   "a kind of grass has no texture that can be read");
+        prototype.parts.push_back({mesh->name, static_cast<uint32_t>(builder_.scene.meshes.size())});
+        builder_.scene.meshes.push_back(std::move(*mesh));
+    });
+    return prototype;
 }
 
 void Planter::add_details(const TerrainSite& site) {
@@ -151,7 +140,7 @@ void Planter::add_details(const TerrainSite& site) {
     const float density = bounded(site.terrain.fields["m_DetailObjectDensity"], 1, 0, 1);
     struct Kind {
         size_t layer;
-        const Prototype* prototype;
+        Prototype prototype;
         double per_unit;
     };
     std::vector<Kind> kinds;
@@ -159,24 +148,27 @@ void Planter::add_details(const TerrainSite& site) {
     for (size_t layer = 0; layer < database["m_DetailPrototypes"].size(); ++layer) {
         const Value fields = database["m_DetailPrototypes"].at(layer);
         if (map.total(layer) == 0) continue;
-        if (!fields["usePrototypeMesh"].flag()) {
-            builder_.warn(Code::not_converted, object, "grass that is painted from a texture was left out");
-        } else if (!builder_.context.settings.instancing) {
-            builder_.warn(Code::not_converted, object, "a kind of detail mesh was left out; --instancing writes it");
-        } else if (const Prototype& plant = prototype(site, fields["prototype"]); !plant.parts.empty()) {
-            const float share = fields["useDensityScaling"].flag(true) ? density : 1;
-            kinds.push_back({layer, &plant, share * map.plants_per_unit(layer, plant.width)});
-            count += kinds.back().per_unit * static_cast<double>(map.total(layer));
+        if (!builder_.context.settings.instancing) {
+            builder_.warn(Code::not_converted, object,
+                          "a kind of grass or detail mesh was left out; --instancing writes it");
+            continue;
         }
+        Prototype plant =
+            fields["usePrototypeMesh"].flag() ? prototype(site, fields["prototype"]) : grass(site, fields);
+        if (plant.parts.empty()) continue;
+        const float share = fields["useDensityScaling"].flag(true) ? density : 1;
+        const double per_unit = share * map.plants_per_unit(layer, plant.width);
+        kinds.push_back({layer, std::move(plant), per_unit});
+        count += per_unit * static_cast<double>(map.total(layer));
     }
     if (kinds.empty()) return;
-    builder_.inform(Code::approximated, object, "detail meshes follow the painted density, but not Unity's own places");
+    builder_.inform(Code::approximated, object, "details follow the painted density, but not Unity's own places");
     if (count > most_details)
         builder_.warn(Code::approximated, object,
-                      fmt::format("{:.0f} detail meshes were thinned out to {:.0f}", count, most_details));
+                      fmt::format("{:.0f} details were thinned out to {:.0f}", count, most_details));
     const NodeIndex group = builder_.add_helper(site.node, "Details");
     for (const Kind& kind : kinds)
-        place(group, *kind.prototype,
+        place(group, kind.prototype,
               map.scatter(kind.layer, kind.per_unit * most_details / std::max(count, most_details)));
 }
 

@@ -45,6 +45,7 @@ private:
 
     const Prototype& prototype(const TerrainSite& site, Value reference);
     Prototype load(ObjectKey key);
+    Prototype grass(const TerrainSite& site, Value fields);
     /// `places` are in Unity's space.
     void place(NodeIndex parent, const Prototype& prototype, std::span<const Transform> places);
 

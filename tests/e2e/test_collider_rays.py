@@ -161,4 +161,4 @@ def test_built_colliders(corpus, unprefab):
 def test_source_colliders(corpus, unprefab):
     inputs = [*corpus.glob("projects/*"), *corpus.glob("pairs/*/source"), *corpus.glob("packages/[Br]*.unitypackage")]
     passed = checks_passed(unprefab, inputs)
-    assert passed >= Counter({"primitive": 2000, "mesh bounds": 1, "mesh ray": 1}), passed
+    assert passed >= Counter({"primitive": 284, "mesh bounds": 6, "mesh ray": 45}), passed

@@ -60,3 +60,11 @@ def test_ids_that_the_game_has_are_kept_once(project, unprefab):
     assert (found["old well"], found["Halves"], found["Component"]) == (KEPT, str(halves), str(component))
     assert KEPT not in (found["old well (1)"], ids(output.gltf("Twin"))["old well"])
     assert output.entries("duplicate-guid")[0]["asset"] == "Assets/Twin.unity"
+
+
+def test_a_placed_prefab_gets_its_guid_component_filled_by_overrides(project, unprefab):
+    prefab = project.asset("Assets/Well.prefab")
+    script = prefab.component(prefab.thing("Well"), "MonoBehaviour", serializedGuid="")
+    data = [(script, f"serializedGuid.Array.data[{i}]", byte) for i, byte in enumerate(uuid.UUID(KEPT).bytes_le)]
+    project.asset("Assets/Town.unity").instance(prefab.guid, [(script, "serializedGuid.Array.size", 16), *data])
+    assert ids(unprefab.convert(project).gltf("Town"))["Well"] == KEPT

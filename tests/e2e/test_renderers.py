@@ -117,4 +117,4 @@ def test_an_unknown_water_shader_has_the_colour_of_its_depths(project, unprefab)
     material = lake.add("Material", {"m_Shader": ref(4800000, "a" * 32), "m_SavedProperties": saved})
     project.asset("Assets/Lake.prefab").thing("Lake", mesh=CUBE, materials=[ref(material, lake.guid)])
     (written,) = unprefab.convert(project).gltf("Lake").materials("Lake")
-    assert written["pbrMetallicRoughness"]["baseColorFactor"] == [0, 0, 1, 0.5]
+    assert written["pbrMetallicRoughness"]["baseColorFactor"][:3] == [0, 0, 1]

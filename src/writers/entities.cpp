@@ -143,13 +143,17 @@ private:
         if (!has_no_shear(world)) json.key("matrix").array(std::span(&world[0].x, 16));
     }
 
-    /// Adds the entities that the extras make, and returns the other members.
-    std::string take_data_entities(NodeIndex index) {
+    /// Adds the entities that the extras make, and returns the other members. Those of their `light` go to `of_light`.
+    std::string take_data_entities(NodeIndex index, JsonWriter& of_light) {
         const Node& node = scene_.nodes[index];
         if (node.extras.empty()) return {};
         Arena arena;
         JsonWriter others;
         for (const Value member : read_json("{" + node.extras.text() + "}", arena)) {
+            if (node.light && member.key() == "light") {
+                for (const Value setting : member) copy_json(of_light.key(setting.key()), setting);
+                continue;
+            }
             if (member.key() == "entity") {
                 copy_json(add(index, member["type"].text()).key("data"), member["data"]);
                 continue;
@@ -172,9 +176,11 @@ private:
     void write_node(NodeIndex index) {
         const Node& node = scene_.nodes[index];
         if (node.mesh) add_model(index);
-        if (node.light) write_light(add(index, "light").key("light"), scene_.lights[*node.light]);
+
         if (node.camera) write_camera(add(index, "camera").key("camera"), scene_.cameras[*node.camera]);
-        const std::string shared = take_data_entities(index);
+        JsonWriter of_light;
+        const std::string shared = take_data_entities(index, of_light);
+        if (node.light) write_light(add(index, "light").key("light"), scene_.lights[*node.light], of_light.text());
         // An empty object may well be a marker, such as a spawn point.
         if (!pending_.contains(index) && (!node.is_helper || !shared.empty())) add(index, "empty");
         const NodeIndex object = object_of(index);

@@ -111,6 +111,7 @@ def test_entity_lists_are_flat_and_share_their_meshes(project, rock, unprefab):
     north, south = (output.json(f"Assets/{name}.json", "entities")["entities"] for name in ("North", "South"))
     by_type = {entity["type"]: entity for entity in north}
     assert by_type.keys() == {"script", "lod_group", "model", "empty", "shadow", "collider", "light"}
+    assert by_type["light"]["light"].keys() >= {"type", "color", "intensity", "mode", "shadows"}
     assert by_type["model"]["position"] == [-3, 0, 0] and by_type["model"]["scale"] == [2, 2, 2]
     assert by_type["lod_group"]["lod_group"]["levels"][1]["renderers"][0]["position"] == [-3, 2, 0]
     assert [entity.get("mesh") for entity in north] == [entity.get("mesh") for entity in south]

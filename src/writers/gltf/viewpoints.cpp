@@ -15,7 +15,7 @@ JsonWriter& write_camera_members(JsonWriter& json, const Camera& camera) {
 
 } // namespace
 
-void write_light(JsonWriter& json, const Light& light) {
+void write_light(JsonWriter& json, const Light& light, std::string_view further_members) {
     constexpr std::string_view kinds[] = {"directional", "point", "spot"};
     json.begin_object()
         .member("type", kinds[static_cast<int>(light.kind)])
@@ -28,7 +28,7 @@ void write_light(JsonWriter& json, const Light& light) {
             .member("innerConeAngle", light.inner_cone_angle)
             .member("outerConeAngle", light.outer_cone_angle)
             .end_object();
-    json.end_object();
+    json.raw(further_members).end_object();
 }
 
 void write_camera(JsonWriter& json, const Camera& camera) {

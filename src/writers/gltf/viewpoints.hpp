@@ -6,7 +6,7 @@
 namespace unprefab {
 
 // Each writes one glTF object.
-void write_light(JsonWriter& json, const Light& light);
+void write_light(JsonWriter& json, const Light& light, std::string_view further_members = {});
 void write_camera(JsonWriter& json, const Camera& camera);
 
 // Each at the same indices as in the scene.

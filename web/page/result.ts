@@ -1,5 +1,5 @@
 import { downloadZip } from "client-zip";
-import { convert, type InputFile, type Problem } from "../core";
+import { convert, type InputFile } from "../core";
 import type { ConvertOptions } from "../core/messages";
 import { button, type Child, el, messageOf } from "../ui/dom";
 import { header } from "../ui/header";
@@ -27,9 +27,7 @@ export class Converted {
     if (files.has("manifest.json")) converted.conversion = await readConversion(converted.conversion.folder);
     if (converted.conversion.outputs.length) return converted;
     converted.dispose();
-    const reasons: Problem[] =
-      converted.conversion.report?.entries.filter(({ message }) => message.includes("VRM is written")) ?? [];
-    throw new Failure([...errors, ...reasons]);
+    throw new Failure(errors);
   }
 
   private constructor(
@@ -38,6 +36,7 @@ export class Converted {
     readonly files: Map<string, Blob>,
   ) {}
 
+  /** Ends the addresses that were given out for its files. */
   dispose(): void {
     for (const address of this.addresses.values()) URL.revokeObjectURL(address);
   }
@@ -49,22 +48,24 @@ export class Converted {
   }
 }
 
-/** Saves one output as a file that needs no other, which may take a conversion of its own. */
-async function saveAlone(converted: Converted, { source, name, file }: Output, format: "glb" | "vrm"): Promise<void> {
-  const { inputs, options } = converted;
-  const isReady = options.format === format && (options.embed || format === "vrm");
-  const alone = isReady
-    ? converted
-    : await task(`Making ${name}.${format}`, (signal, onProgress) =>
-        Converted.from(inputs, { select: [source], format, embed: true }, signal, onProgress),
-      );
-  const outputs = alone?.conversion.outputs ?? [];
+function saveOutput({ conversion: { outputs }, files }: Converted, { name, file }: Output): void {
   const stemOf = (path: string) => path.replace(/\.[^.]*$/, "");
   const output =
     outputs.find((other) => stemOf(other.file) === stemOf(file)) ?? outputs.find((other) => other.name === name);
-  const blob = output && alone?.files.get(output.file);
-  if (blob) save(blob, output.file.replace(/^.*\//, ""));
-  if (!isReady) alone?.dispose();
+  const blob = output && files.get(output.file);
+  if (!blob) throw new Error(`${name} was not written in this format.`);
+  save(blob, output.file.replace(/^.*\//, ""));
+}
+
+/** Saves one output as a file that needs no other, which may take a conversion of its own. */
+async function saveAlone(converted: Converted, output: Output, format: "glb" | "vrm"): Promise<void> {
+  const { inputs, options } = converted;
+  if (options.format === format && (options.embed || format === "vrm")) return saveOutput(converted, output);
+  await task(`Making ${output.name}.${format}`, async (signal, onProgress) => {
+    const alone = await Converted.from(inputs, { select: [output.source], format, embed: true }, signal, onProgress);
+    alone.dispose();
+    saveOutput(alone, output);
+  });
 }
 
 async function saveZip({ files, inputs }: Converted): Promise<void> {

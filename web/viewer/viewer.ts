@@ -38,7 +38,7 @@ export class Viewer {
   );
   private readonly outputs: OutputsPanel;
   private readonly tabs = new Map(
-    panes.map((pane) => [pane, button(pane, () => this.showPane(pane), pane.toLowerCase())]),
+    panes.map((pane) => [pane, button(pane, () => this.showPane(pane), `to-${pane.toLowerCase()}`)]),
   );
   private readonly notice = el("p", { className: "notice floating", role: "status" });
   private readonly figures = el("p", "figures");
@@ -63,7 +63,7 @@ export class Viewer {
       this.details.element,
       reportPanel(report, (entry) => this.follow(entry)),
     );
-    this.showPane(outputs.length ? "Details" : "Report");
+    this.showPane(outputs.length === 0 || serious[0]?.level === "error" ? "Report" : "Details");
     addEventListener("keydown", (event) => this.onKey(event), this.listening);
     if (outputs.length === 0) this.say("There is no scene, prefab or model in this output.");
   }
@@ -99,7 +99,7 @@ export class Viewer {
     this.select(undefined);
     if (world) this.toolbar.show(world);
     const isEmpty = !world?.content.items.some(({ meshes }) => meshes.length);
-    this.say(failure || (isEmpty ? `${output.name} has no meshes to draw.` : ""));
+    this.say(failure || (isEmpty ? `${output.name} has no meshes. The report lists what was left out.` : ""));
     this.element.ariaBusy = "false";
     this.onOpen?.(output, !!world?.content.items.some(({ extras }) => extras.humanoid));
   }

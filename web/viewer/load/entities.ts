@@ -104,7 +104,8 @@ function itemOf(entity: Entity, parent: Item | undefined, models: Models): Item 
   const { type, light, camera, shape } = entity;
   const model = models.get(entity.mesh);
   if (type === "model" && model) addModel(item, model, entity);
-  if (type === "light" && light) item.lamp = lampOf(light);
+  // Lists from version 0.1.0 have this key twice, and the one that counts has only the mode.
+  if (type === "light" && light?.color) item.lamp = lampOf(light);
   if (type === "camera") item.camera = new PerspectiveCamera(MathUtils.radToDeg(camera?.perspective?.yfov ?? 1));
   for (const part of [item.lamp, item.camera]) if (part) object.add(part);
   if (shape) {

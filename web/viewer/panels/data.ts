@@ -20,6 +20,9 @@ export function dataTree(data: object, opensFirst = false): HTMLElement {
   return paged(Object.entries(data), ([key, value]) => {
     if (isBrief(value)) return fact(key, textOf(value));
     const size = Object.keys(value).length;
-    return fold([key, el("span", "count", `${size}`)], () => [dataTree(value)], opensFirst && size <= 12);
+    const title = Array.isArray(data)
+      ? [value.class, value.name, value.type].find((name) => typeof name === "string")
+      : "";
+    return fold([title || key, el("span", "count", `${size}`)], () => [dataTree(value)], opensFirst && size <= 12);
   });
 }

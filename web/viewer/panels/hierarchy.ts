@@ -10,13 +10,15 @@ export interface HierarchyEvents {
   onToggle(item: Item): void;
 }
 
-export function iconOf({ extras, meshes, lamp, camera, collider, object }: Item): IconName {
+export function iconOf({ extras, meshes, lamp, camera, collider, object, children }: Item): IconName {
+  // A light or camera is on a helper below its object.
+  const helpers = children.slice(-4).filter((child) => child.extras.helper);
   const choices: [unknown, IconName][] = [
     [extras.terrain, "scene"],
     [extras.prefab, "prefab"],
     [meshes.length, "model"],
-    [lamp, "light"],
-    [camera, "camera"],
+    [lamp || helpers.some((helper) => helper.lamp), "light"],
+    [camera || helpers.some((helper) => helper.camera), "camera"],
     [collider, "collider"],
     [object instanceof Bone, "bone"],
   ];

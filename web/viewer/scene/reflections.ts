@@ -1,30 +1,36 @@
-import { PMREMGenerator, Scene, type Texture, type WebGLRenderer, type WebGLRenderTarget } from "three";
+import {
+  CubeCamera,
+  HalfFloatType,
+  LinearMipmapLinearFilter,
+  Scene,
+  type Texture,
+  WebGLCubeRenderTarget,
+  type WebGLRenderer,
+} from "three";
 import { type Sky, studioSky } from "./sky";
 
-/** Skies, blurred for each roughness. The studio's is kept from one output to the next. */
+/** The cubemap's last mipmap, which has one texel a face. */
+export const coarsestReflection = 7;
+
+/**
+ * The sky as surfaces mirror it. As in Unity, a rougher one reads a coarser mipmap. three.js's own prefiltering takes
+ * many seconds where there is no graphics card.
+ */
 export class Reflections {
-  private readonly generator: PMREMGenerator;
-  private studio: WebGLRenderTarget | undefined;
-  private latest: { sky: Sky; target: WebGLRenderTarget } | undefined;
+  private readonly target = new WebGLCubeRenderTarget(2 ** coarsestReflection, {
+    type: HalfFloatType,
+    generateMipmaps: true,
+    minFilter: LinearMipmapLinearFilter,
+    depthBuffer: false,
+  });
+  private readonly studio = studioSky();
 
-  constructor(renderer: WebGLRenderer) {
-    this.generator = new PMREMGenerator(renderer);
-  }
+  constructor(private readonly renderer: WebGLRenderer) {}
 
-  /** Without a sky, the studio's. */
-  of(sky: Sky | undefined): Texture {
-    if (!sky) {
-      this.studio ??= this.blur(studioSky());
-      return this.studio.texture;
-    }
-    if (sky !== this.latest?.sky) {
-      this.latest?.target.dispose();
-      this.latest = { sky, target: this.blur(Object.assign(sky.clone(), { visible: true })) };
-    }
-    return this.latest.target.texture;
-  }
-
-  private blur(sky: Sky): WebGLRenderTarget {
-    return this.generator.fromScene(new Scene().add(sky), 0, 0.1, 10, { size: 64 });
+  /** Without a sky, the studio's. Each call draws over the one before. */
+  of(sky: Sky = this.studio): Texture {
+    const scene = new Scene().add(Object.assign(sky.clone(), { visible: true }));
+    new CubeCamera(0.1, 10, this.target).update(this.renderer, scene);
+    return this.target.texture;
   }
 }

@@ -1,8 +1,17 @@
-// What Unity's lighting needs beyond three.js's materials: ambient harmonics, lightmaps and light probes.
-import { type IUniform, type Material, type Mesh, MeshStandardMaterial, Vector3, type Vector3Tuple } from "three";
+// What Unity's lighting needs beyond three.js's materials: ambient light, reflections, lightmaps and light probes.
+import {
+  type IUniform,
+  type Material,
+  type Mesh,
+  MeshStandardMaterial,
+  type Texture,
+  Vector3,
+  type Vector3Tuple,
+} from "three";
 import type { Content, Item } from "../content";
 import type { Files } from "../load/files";
 import { type Lighting, read } from "../output";
+import { coarsestReflection } from "./reflections";
 
 export interface Patch {
   uniforms: Record<string, IUniform>;
@@ -58,7 +67,8 @@ export function ambientOf({ ambient }: Lighting): Irradiance | undefined {
 
 const declarations = `
 uniform vec3 ambientFactors[9], probeFactors[9];
-uniform float skyShare, bakedShare;
+uniform float skyShare, reflectedShare, bakedShare;
+uniform samplerCube reflected;
 vec3 irradianceOf(vec3 f[9], vec3 n) {
   return max(f[0] + f[1] * n.y + f[2] * n.z + f[3] * n.x + f[4] * n.x * n.y + f[5] * n.y * n.z
              + f[6] * (3.0 * n.z * n.z - 1.0) + f[7] * n.x * n.z + f[8] * (n.x * n.x - n.y * n.y), 0.0);
@@ -68,9 +78,10 @@ vec3 irradianceOf(vec3 f[9], vec3 n) {
 const code = `
 vec3 outwards = normalize((vec4(geometryNormal, 0.0) * viewMatrix).xyz);
 irradiance = irradianceOf(ambientFactors, outwards);
-#ifdef USE_ENVMAP
-  irradiance += skyShare * getIBLIrradiance(geometryNormal);
-#endif
+irradiance += skyShare * PI * textureLod(reflected, outwards, ${coarsestReflection}.0).rgb;
+vec3 mirrored = (vec4(reflect(-geometryViewDir, geometryNormal), 0.0) * viewMatrix).xyz;
+float blur = material.roughness * (1.7 - 0.7 * material.roughness) * ${coarsestReflection}.0;
+radiance += reflectedShare * textureLod(reflected, mirrored, blur).rgb;
 #if defined(USE_LIGHTMAP)
   irradiance = mix(irradiance, lightMapIrradiance, bakedShare);
 #elif defined(USE_PROBE)
@@ -101,6 +112,8 @@ export class Shading {
   readonly uniforms = {
     ambientFactors: { value: new Float32Array(27) as Irradiance },
     skyShare: { value: 1 },
+    reflected: { value: null as Texture | null },
+    reflectedShare: { value: 1 },
     bakedShare: { value: 0 },
   };
   hasBake = false;

@@ -5,6 +5,7 @@ import {
   LineBasicMaterial,
   LineSegments,
   Raycaster,
+  Scene,
   Vector2,
   Vector3,
   WebGLRenderer,
@@ -60,11 +61,10 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = LinearToneMapping;
     this.sizes.observe(this.canvas);
-    this.canvas.addEventListener("webglcontextrestored", () => this.redraw());
+    this.canvas.addEventListener("webglcontextrestored", () => this.change({}));
     let pressed = new Vector2();
     this.canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => {
       pressed = new Vector2(offsetX, offsetY);
-      this.canvas.focus();
     });
     this.canvas.onclick = ({ offsetX, offsetY }) => {
       if (pressed.distanceTo({ x: offsetX, y: offsetY }) < 5) events.onPick(this.pick(offsetX, offsetY));
@@ -114,7 +114,16 @@ export class Stage {
   }
 
   redraw(): void {
-    this.request ||= requestAnimationFrame((time) => this.draw(time));
+    this.request ||= requestAnimationFrame((time) => {
+      let goesOn = false;
+      try {
+        goesOn = this.draw(time);
+      } finally {
+        this.request = 0;
+      }
+      this.lastTime = goesOn ? time : undefined;
+      if (goesOn) this.redraw();
+    });
   }
 
   dispose(): void {
@@ -156,7 +165,8 @@ export class Stage {
     this.isMarkerStale = false;
   }
 
-  private draw(time: number): void {
+  /** Returns whether something is on the move. */
+  private draw(time: number): boolean {
     const { world, navigation, renderer, settings } = this;
     const seconds = (time - (this.lastTime ?? time - 16)) / 1000;
     const isPosing = this.events.onFrame(seconds) || !!world?.avatar?.advance(Math.min(seconds, 0.05));
@@ -168,10 +178,8 @@ export class Stage {
       world.beforeDrawing(settings, navigation.camera, navigation.focus);
       renderer.toneMappingExposure = 2 ** settings.exposure;
       renderer.render(world.scene, navigation.camera);
-    } else renderer.clear();
-    this.request = 0;
-    this.lastTime = isPosing || isMoving ? time : undefined;
-    if (isPosing || isMoving) this.redraw();
+    } else renderer.render(new Scene(), navigation.camera);
     this.events.onDrawn(world?.triangles ?? 0);
+    return isPosing || isMoving;
   }
 }

@@ -93,7 +93,7 @@ export class World {
       sceneLighting: !!lighting || this.lamps.sources.length > 0,
       lightmaps: this.shading.hasBake,
       sky: !!this.surroundings.sky,
-      fog: !!this.surroundings.fog,
+      fog: !!lighting?.fog,
       shadows: true,
       terrainLayers: this.terrain.textures.length > 0,
       grid: true,
@@ -114,7 +114,7 @@ export class World {
   }
 
   async apply(settings: Settings, reflections: Reflections): Promise<void> {
-    this.surroundings.apply(this.scene, this.shading, settings, reflections);
+    this.surroundings.apply(this.shading, settings, reflections);
     this.shading.uniforms.bakedShare.value = Number(
       settings.sceneLighting && settings.lightmaps && this.shading.hasBake,
     );
@@ -139,6 +139,7 @@ export class World {
     this.drawing?.update(camera, settings.level);
     this.lamps.update(settings, this.shading.uniforms.bakedShare.value > 0, focus, this.bounds);
     this.lamps.group.updateMatrixWorld();
+    this.surroundings.placeFog(this.scene, settings, this.subject.distanceToPoint(camera.position));
   }
 
   pick(raycaster: Raycaster): Item | undefined {

@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(unprefab VERSION 0.2.0 LANGUAGES C CXX)
 
+option(UNPREFAB_VIEWER "Build the viewer of `unprefab view` into the program; it takes Node.js and Boost" ON)
 option(UNPREFAB_TESTS "Offer the targets `tests` and `benchmarks`" OFF)
 option(UNPREFAB_BATCH "Compile each folder as one file: a faster first build, but a slower one after an edit" ON)
 
@@ -59,6 +60,9 @@ target_link_libraries(unprefab PRIVATE unprefab_api unprefab_warnings)
 batch_by_folder(unprefab ${cli_sources})
 # Its parser takes longer to compile than all the rest of the folder.
 set_source_files_properties(cli/command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(UNPREFAB_VIEWER)
+    include(cmake/viewer.cmake)
+endif()
 
 if(WIN32)
     enable_language(RC)

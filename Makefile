@@ -6,7 +6,7 @@ BUILD := build/$(PRESET)
 PYTHON_TESTS := tests/e2e $(if $(filter release,$(PRESET)),tests/peers)
 WEB_TOOLS := $(CURDIR)/build/web-packages/node_modules/.bin
 
-.PHONY: all test install wheel deb test-packages web windows test-windows lint format clean web-packages
+.PHONY: all test install wheel deb test-packages web test-web windows test-windows lint format clean web-packages
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
@@ -42,6 +42,9 @@ web: build/wasm/build.ninja web-packages
 	cmake --build build/wasm
 	node web/bundle.mjs page build/web-packages build/web
 	cp build/wasm/web/core/core.js build/wasm/web/core/core.wasm build/web
+
+test-web: all web
+	UNPREFAB=$(BUILD)/unprefab build/python/bin/pytest --quiet tests/browser
 
 windows: build/windows/build.ninja
 	cmake --build build/windows

@@ -30,6 +30,7 @@ void add_recipes(Command& program);
 void add_convert(Command& program);
 void add_help(Command& program);
 void add_extract(Command& program);
+void add_view(Command& program);
 /// list, dump, ids, find and layouts.
 void add_inspection(Command& program);
 

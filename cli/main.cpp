@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
     prepare_process();
     return run_program(argc, argv, [](Command& program) {
         add_convert(program);
+        add_view(program);
         add_extract(program);
         add_inspection(program);
         add_catalog(program);

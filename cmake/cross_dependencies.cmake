@@ -18,7 +18,7 @@ endif()
 set(headers ${PROJECT_BINARY_DIR}/headers)
 file(MAKE_DIRECTORY ${headers})
 include_directories(SYSTEM ${headers})
-foreach(header CLI fast_float glm nlohmann stb tinyexr.h utf8cpp)
+foreach(header boost CLI fast_float glm nlohmann stb tinyexr.h utf8cpp)
     file(CREATE_LINK /usr/include/${header} ${headers}/${header} SYMBOLIC)
 endforeach()
 

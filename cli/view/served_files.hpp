@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace unprefab::cli {
+
+/// The files that `view` may hand out: all of an output folder, or one output and what it refers to.
+class ServedFiles {
+public:
+    /// Throws std::runtime_error if `path` is neither.
+    explicit ServedFiles(const std::filesystem::path& path);
+
+    /// The file at that path below the output folder, with forward slashes, if it is one of them.
+    std::optional<std::filesystem::path> find(const std::string& path) const;
+
+    /// Tells the viewer the `name` of what it shows and, for one output, its `file`.
+    std::string description() const;
+
+private:
+    std::optional<std::filesystem::path> inside(const std::string& path) const;
+    void add_with_references(const std::string& path);
+
+    std::filesystem::path folder_;
+    /// Both are empty for a whole folder.
+    std::string lone_file_;
+    std::set<std::string> only_;
+};
+
+/// Undoes the percent-encoding of a URI's path. Empty if it is malformed.
+std::string decoded(std::string_view uri);
+
+} // namespace unprefab::cli

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import BrowserContext, sync_playwright
 from source import write_package
 
 CONVERT = """(input, options) => new Promise((resolve) => {
@@ -43,17 +43,19 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
 class WebCore:
     """The worker of a built page, without the page."""
 
-    def __init__(self, browser: Browser, address: str) -> None:
-        self.browser, self.address = browser, address
+    def __init__(self, context: BrowserContext, address: str) -> None:
+        assert context.browser
+        self.context, self.address = context, address
+        self.tools = context.browser.new_browser_cdp_session()
 
     def cpu_seconds(self) -> float:
         """Of all of the browser's processes."""
-        processes = self.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+        processes = self.tools.send("SystemInfo.getProcessInfo")["processInfo"]
         return float(sum(process["cpuTime"] for process in processes))
 
     def convert(self, path: Path, format: str = "glb") -> dict[str, Any]:
         """`failure`, `errors`, the `files` by their digests, and `seconds` from the worker's start to its answer."""
-        with self.browser.contexts[0].new_page() as page:
+        with self.context.new_page() as page:
             page.goto(f"{self.address}/worker.js")
             page.evaluate(
                 "html => document.body.innerHTML = html", f"<input type=file {'webkitdirectory' * path.is_dir()}>"
@@ -67,16 +69,11 @@ class WebCore:
 
 
 @contextmanager
-def web_core(folder: Path) -> Iterator[WebCore]:
+def web_core(context: BrowserContext, folder: Path) -> Iterator[WebCore]:
     handler = functools.partial(QuietHandler, directory=str(folder))
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as playwright:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        # With a profile on disk, as people have: a private window keeps its Blobs in memory.
-        with tempfile.TemporaryDirectory() as profile:
-            context = playwright.chromium.launch_persistent_context(profile, executable_path=shutil.which("chromium"))
-            assert context.browser
-            yield WebCore(context.browser, f"http://127.0.0.1:{server.server_port}")
-            context.close()
+        yield WebCore(context, f"http://127.0.0.1:{server.server_port}")
         server.shutdown()
 
 
@@ -107,13 +104,17 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=Path("build/release/unprefab"))
     parser.add_argument("--page", type=Path, default=Path("build/web"))
     arguments = parser.parse_args()
-    with web_core(arguments.page) as core, tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         if arguments.generate:
             arguments.inputs.append(Path(scratch) / "Generated.unitypackage")
             write_package(arguments.inputs[-1], props=arguments.generate // 2)
-        print("| input | native | browser | ratio | files with the same bytes |\n|---|---:|---:|---:|---:|")
-        for path in arguments.inputs:
-            print(compare(core, arguments.program, path), flush=True)
+        # With a profile on disk, as people have: a private window keeps its Blobs in memory.
+        launch, profile = playwright.chromium.launch_persistent_context, Path(scratch) / "profile"
+        with launch(profile, executable_path=shutil.which("chromium")) as context:
+            with web_core(context, arguments.page) as core:
+                print("| input | native | browser | ratio | files with the same bytes |\n|---|---:|---:|---:|---:|")
+                for path in arguments.inputs:
+                    print(compare(core, arguments.program, path), flush=True)
 
 
 if __name__ == "__main__":

@@ -22,29 +22,55 @@ function readBlocks(target: Uint8Array, position: number, blockAt: (index: numbe
   }
 }
 
+/** Files one after the other. */
+class Run {
+  readonly #files: Blob[] = [];
+  size = 0;
+
+  constructor(readonly id: number) {}
+
+  /** Returns where it starts. */
+  add(file: Blob): number {
+    this.#files.push(file);
+    this.size += file.size;
+    return this.size - file.size;
+  }
+
+  slice(start: number, end: number): Blob {
+    const whole = this.#files.length === 1 ? (this.#files[0] as Blob) : new Blob(this.#files);
+    return start === 0 && end >= this.size ? whole : whole.slice(start, end);
+  }
+}
+
 /** Reads slices of Blobs. Each read is a round trip to another process, so the latest blocks are kept. */
 export class BlobReader {
   static readonly #mostKept = 64 << 20;
+  static readonly #smallFile = 32 << 10;
   readonly #reader = new FileReaderSync();
   /** Oldest first. */
   readonly #blocks = new Map<string, Uint8Array>();
   #kept = 0;
   #opened = 0;
+  #smallFiles = new Run(this.#opened++);
 
-  open(blob: Blob): Content {
-    const id = this.#opened++;
+  /** A project has thousands of small files, so those that follow each other are read as one. */
+  open(file: Blob): Content {
+    const isSmall = file.size <= BlobReader.#smallFile;
+    if (isSmall && this.#smallFiles.size + file.size > blockSize) this.#smallFiles = new Run(this.#opened++);
+    const run = isSmall ? this.#smallFiles : new Run(this.#opened++);
+    const start = run.add(file);
     return {
-      read: (target, position) => readBlocks(target, position, (index) => this.#block(blob, id, index)),
-      blob: () => blob,
+      read: (target, position) => readBlocks(target, start + position, (index) => this.#block(run, index)),
+      blob: () => file,
     };
   }
 
-  #block(blob: Blob, id: number, index: number): Uint8Array {
-    const key = `${id}:${index}`;
+  #block(run: Run, index: number): Uint8Array {
+    const key = `${run.id}:${index}`;
     let block = this.#blocks.get(key);
     if (!block) {
-      block = new Uint8Array(this.#reader.readAsArrayBuffer(blob.slice(index * blockSize, (index + 1) * blockSize)));
-      if (block.length < Math.min(blockSize, blob.size - index * blockSize))
+      block = new Uint8Array(this.#reader.readAsArrayBuffer(run.slice(index * blockSize, (index + 1) * blockSize)));
+      if (block.length < Math.min(blockSize, run.size - index * blockSize))
         throw new DOMException("The file became shorter.", "NotReadableError");
       this.#kept += block.length;
     }

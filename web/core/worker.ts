@@ -23,7 +23,8 @@ async function answer({ files, options }: Request): Promise<Outcome> {
   const core = await load();
   const disk = new Files(core);
   for (const folder of [inputFolder, outputFolder]) core.FS.mkdirTree(folder);
-  for (const [path, file] of new Map(files.map(({ path, file }) => [path, file]))) disk.add(inputFolder, { path, file });
+  for (const [path, file] of new Map(files.map(({ path, file }) => [path, file])))
+    disk.add(inputFolder, { path, file });
   core.FS.chdir(inputFolder);
   const paths = inputPaths(files);
   if (!options) return { ...core.listRoots(paths), files: new Map() };
@@ -39,7 +40,7 @@ function explained(error: unknown): string {
   return `The converter stopped: ${String(error)}`;
 }
 
-onmessage = ({ data }: MessageEvent<Request>) => {
+self.onmessage = ({ data }: MessageEvent<Request>) => {
   answer(data).then(
     (outcome) => reply({ outcome }),
     (error: unknown) => reply({ failure: explained(error) }),

@@ -70,7 +70,7 @@ Vec3 outwards(int side) {
 /// The turn of a position round the Y axis, on the same side of the seam at `seam` as its triangle's centre.
 float turn_from(float seam, Vec3 position, Vec3 centre) {
     const auto turn_of = [&](Vec3 point) {
-        return static_cast<float>(std::atan2(point.z, point.x) / full_turn) - seam;
+        return static_cast<float>(std::atan2(double{point.z}, double{point.x}) / full_turn) - seam;
     };
     const float near = glm::fract(turn_of(centre));
     if (position.x == 0 && position.z == 0) return near;
@@ -98,7 +98,7 @@ void sphere(SurfaceBuilder& surface) {
         surface.add_grid(ball_cells, ball_cells, [&](int column, int row) {
             const Vec2 place = place_in_grid(column, row, ball_cells);
             const Vec3 normal = ball_direction(face, place);
-            const Vec2 uv(0, 0.5 + 2 * std::asin(normal.y) / full_turn);
+            const Vec2 uv(0, 0.5 + 2 * std::asin(double{normal.y}) / full_turn);
             return SurfacePoint{normal / 2.0F, normal, uv, face.sphere_lightmap.at(place)};
         });
     }

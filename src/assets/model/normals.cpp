@@ -108,7 +108,9 @@ Vec3 NormalCalculator::weigh(const Surface::Polygon& polygon, std::span<const Ve
     Vec3 incoming = unit_or_zero(at(0) - at(polygon.size - 1));
     for (uint32_t i = 0; i < polygon.size; ++i) {
         const Vec3 outgoing = unit_or_zero(at(i + 1) - at(i));
-        shares_[polygon.first_corner + i] *= std::acos(std::clamp(-glm::dot(incoming, outgoing), -1.0F, 1.0F));
+        // In double, since the C libraries of the platforms differ in the last bit of a float.
+        const double cosine = std::clamp(-glm::dot(incoming, outgoing), -1.0F, 1.0F);
+        shares_[polygon.first_corner + i] *= static_cast<float>(std::acos(cosine));
         incoming = outgoing;
     }
     return facing;

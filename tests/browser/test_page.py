@@ -91,11 +91,10 @@ def test_a_dropped_bundle_gives_what_the_program_gives(unprefab, screen, page, t
 
 def test_a_folder_gives_an_avatar(project, unprefab, screen, page):
     Doll(project)
-    choose(screen, project.save())
-    convert(screen)
-    page.get_by_role("option", name="Doll").click()
-    screen.expect_title("Doll")
     native = unprefab.convert(project, "--format", "vrm").files()
+    choose(screen, project.folder)
+    convert(screen)
+    screen.expect_title("Doll")
     assert download(screen, "VRM").path().read_bytes() == native["Assets/Doll.vrm"]
 
 

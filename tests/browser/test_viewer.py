@@ -16,6 +16,11 @@ from unity_project import CUBE, QUAD, color, ref, vector
 from viewing import viewing
 
 FACING_DOWN = (0.7071068, 0, 0, 0.7071068)
+STOP_AFTER_TEN_FRAMES = """() => {
+  const request = requestAnimationFrame;
+  window.framesLeft = 10;
+  window.requestAnimationFrame = (draw) => request((time) => framesLeft-- > 0 && draw(time));
+}"""
 
 
 @pytest.fixture
@@ -198,8 +203,9 @@ def test_morph_targets_expressions_and_springs(project, unprefab, screen, view):
     page.get_by_role("slider", name="Shut").fill("0")
     page.get_by_role("tree").press("Escape")
     assert changed_pixels(at_rest, screen.picture()) == 0
+    page.evaluate(STOP_AFTER_TEN_FRAMES)
     screen.press("Shake")
-    page.wait_for_function("() => drawCalls > 60")
+    page.wait_for_function("() => framesLeft < 0", polling=100)
     screen.select("Hair")
     expect(page.locator(".details")).not_to_contain_text("Rotation, °0, 0, 0")
 

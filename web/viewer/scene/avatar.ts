@@ -27,7 +27,7 @@ export class Avatar {
     this.vrm.expressionManager?.update();
   }
 
-  /** Turns it from side to side, which sets its springs swinging. */
+  /** Sways it from side to side, which sets its springs swinging. */
   shake(): void {
     this.time = 0;
   }
@@ -37,7 +37,9 @@ export class Avatar {
     if (this.time > swaySeconds + settleSeconds) return false;
     this.time += seconds;
     const phase = Math.min(this.time / swaySeconds, 1) * Math.PI;
-    this.vrm.scene.rotation.y = 0.6 * Math.sin(phase) * Math.sin(5 * phase);
+    const swing = Math.sin(phase) * Math.sin(5 * phase);
+    this.vrm.scene.rotation.y = 0.5 * swing;
+    this.vrm.scene.position.x = 0.08 * swing;
     this.vrm.scene.updateMatrixWorld();
     this.vrm.nodeConstraintManager?.update();
     this.vrm.springBoneManager?.update(seconds);

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <span>
 
 namespace unprefab {
 namespace {
@@ -106,6 +105,63 @@ private:
     std::vector<std::pair<double, double>> slopes_;
 };
 
+class BendSampler {
+public:
+    BendSampler(const Evaluate& evaluate, Property property, float tolerance)
+        : evaluate_(evaluate), is_rotation_(property == Property::rotation), tolerance_(tolerance) {}
+
+    Keys sample(std::span<const float> times) && {
+        for (const float time : times) reach(time, values_at(time, 0), 0);
+        return std::move(keys_);
+    }
+
+private:
+    static constexpr size_t most_halvings = 2;
+    static constexpr float shortest_gap = 1.F / 75;
+
+    std::span<const float> values_at(float time, size_t halvings) {
+        ends_[halvings].clear();
+        evaluate_(time, ends_[halvings]);
+        return ends_[halvings];
+    }
+
+    void reach(float time, std::span<const float> values, size_t halvings) {
+        if (halvings < most_halvings && !keys_.times.empty() && time - keys_.times.back() > shortest_gap) {
+            const float halfway = (keys_.times.back() + time) / 2;
+            const std::span<const float> middle = values_at(halfway, halvings + 1);
+            if (halfway > keys_.times.back() && halfway < time &&
+                straying(std::span(keys_.values).last(values.size()), middle, values) > tolerance_) {
+                reach(halfway, middle, halvings + 1);
+                reach(time, values, halvings + 1);
+                return;
+            }
+        }
+        keys_.times.push_back(time);
+        keys_.values.insert(keys_.values.end(), values.begin(), values.end());
+    }
+
+    float straying(std::span<const float> from, std::span<const float> middle, std::span<const float> to) const {
+        if (is_rotation_) {
+            const Vec4 actual(middle[0], middle[1], middle[2], middle[3]);
+            const auto beside = [&](std::span<const float> end) {
+                const Vec4 rotation(end[0], end[1], end[2], end[3]);
+                return glm::dot(rotation, actual) < 0 ? -rotation : rotation;
+            };
+            return 2 * glm::distance(glm::normalize(beside(from) + beside(to)), actual);
+        }
+        float most = 0;
+        for (size_t i = 0; i < middle.size(); ++i) most = std::max(most, std::abs(((from[i] + to[i]) / 2) - middle[i]));
+        return most;
+    }
+
+    const Evaluate& evaluate_;
+    bool is_rotation_;
+    float tolerance_;
+    Keys keys_;
+    /// The values at the end of a gap, by how often that was halved.
+    std::array<std::vector<float>, most_halvings + 1> ends_;
+};
+
 } // namespace
 
 float tolerance_of(Property property, float scale) {
@@ -116,6 +172,11 @@ float tolerance_of(Property property, float scale) {
     if (property == Property::position) return std::isnormal(scale) ? metres / std::abs(scale) : metres;
     if (property == Property::rotation) return radians;
     return property == Property::scale ? of_scale : of_others;
+}
+
+Keys sample_bends(std::span<const float> times, const Evaluate& evaluate, Property property, float scale) {
+    constexpr float looser = 10;
+    return BendSampler(evaluate, property, looser * tolerance_of(property, scale)).sample(times);
 }
 
 Keys reduce_keys(Keys dense, Property property, float scale) {

@@ -47,6 +47,26 @@ Curve curve_of(const std::vector<float>& times, std::vector<float> values) {
     return {times, std::move(values)};
 }
 
+bool has_steps(const ufbx_anim_curve* curve) {
+    return std::ranges::adjacent_find(curve->keyframes, [](const ufbx_keyframe& key, const ufbx_keyframe& next) {
+               return key.interpolation <= UFBX_INTERPOLATION_CONSTANT_NEXT && key.value != next.value;
+           }) != curve->keyframes.end();
+}
+
+/// Unity gives a frame the mean slope of the lines to its neighbours. A key between frames stays a corner.
+void smooth_frames(Curve& curve) {
+    constexpr float same_gap = 0.01F;
+    if (curve.times.size() < 3) return;
+    const auto gap = [&](size_t key) { return curve.times[key + 1] - curve.times[key]; };
+    curve.tangents.resize(curve.times.size());
+    for (size_t key = 0; key + 1 < curve.times.size(); ++key) {
+        Curve::Tangents& own = curve.tangents[key];
+        own.out_slope = curve.tangents[key + 1].in_slope = (curve.values[key + 1] - curve.values[key]) / gap(key);
+        if (key > 0 && std::abs(gap(key) - gap(key - 1)) < same_gap * gap(key))
+            own.in_slope = own.out_slope = (own.in_slope + own.out_slope) / 2;
+    }
+}
+
 class TakeSampler {
 public:
     TakeSampler(const ufbx_scene& scene, const Model& model, const ModelClip& cut, const AnimatedElements& elements,
@@ -149,6 +169,9 @@ private:
         if (is_keyed(UFBX_Lcl_Rotation, &Transform::rotation))
             fill(curves.rotation, times, poses, &Transform::rotation);
         if (is_keyed(UFBX_Lcl_Scaling, &Transform::scale)) fill(curves.scale, times, poses, &Transform::scale);
+        if (std::ranges::none_of(animated.curves, has_steps))
+            for (const std::span<Curve> group : {std::span<Curve>(curves.position), {curves.rotation}, {curves.scale}})
+                std::ranges::for_each(group, smooth_frames);
         transforms_.emplace(curves.path.hash, std::move(curves));
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "convert/animation/animations.hpp"
-#include "scene/animation.hpp"
+#include "scene/key_reduction.hpp"
 
 /// From a clip's curves to the tracks of one player.
 namespace unprefab {
@@ -18,9 +18,6 @@ struct Sampling {
     /// The curves are angles in degrees.
     bool is_euler = false;
 };
-
-/// Appends the values at a time.
-using Evaluate = std::function<void(float time, std::vector<float>& values)>;
 
 /// Samples and reduces, once for a run. Throws Error.
 std::shared_ptr<const Keys> sample_keys(Context& context, const Clip& clip, const Sampling& sampling,

@@ -1,5 +1,4 @@
 #include "convert/animation/tracks.hpp"
-#include "scene/key_reduction.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -14,7 +13,7 @@ struct KeyCache {
     OnceMap<std::vector<uint64_t>, std::shared_ptr<const Keys>> keys;
 };
 
-/// Samples a second along a curved segment. A clip that was keyed on every frame gets none between its frames.
+/// Samples a second along a curved segment.
 double rate_for(const Clip& clip) {
     constexpr double smooth_enough = 24;
     constexpr double usual = 60;
@@ -80,10 +79,11 @@ Keys sample(const Clip& clip, const Sampling& sampling, const Evaluate& evaluate
     std::vector<const Curve*> curves = sampling.curves;
     std::erase(curves, nullptr);
     const bool steps = std::ranges::all_of(curves, [](const Curve* curve) { return only_steps(*curve); });
-    Keys keys{steps || sampling.property == Property::visibility ? Keys::Interpolation::step
-                                                                 : Keys::Interpolation::linear,
-              key_times(clip, curves, steps)};
-    if (!steps) keys.times = with_frames(keys.times, clip, curves, sampling.is_euler);
+    std::vector<float> times = key_times(clip, curves, steps);
+    if (!steps) times = with_frames(times, clip, curves, sampling.is_euler);
+    if (!steps && sampling.property != Property::visibility)
+        return sample_bends(times, evaluate, sampling.property, sampling.scale);
+    Keys keys{Keys::Interpolation::step, std::move(times)};
     for (const float time : keys.times) evaluate(time, keys.values);
     return keys;
 }

@@ -1,6 +1,7 @@
 #include "convert/convert_root.hpp"
 #include "assets/prefab/prefabs.hpp"
 #include "convert/animation/animations.hpp"
+#include "convert/avatar/links.hpp"
 #include "convert/camera.hpp"
 #include "convert/effects.hpp"
 #include "convert/humanoid/humanoid.hpp"
@@ -74,6 +75,7 @@ void convert_components(SceneBuilder& builder) {
     for (ObjectIndex object = 0; object < builder.hierarchy.objects().size(); ++object) {
         if (!builder.is_converted(object)) continue;
         for (const Component& component : builder.hierarchy[object].components) {
+            if (builder.context.settings.avatars && is_linking_constraint(component.class_id)) continue;
             const auto* converter =
                 std::ranges::find(component_converters, component.class_id, &ComponentConverter::class_id);
             if (converter == std::end(component_converters) || !component.fields)

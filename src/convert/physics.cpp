@@ -198,7 +198,8 @@ private:
 
 /// Empty when it takes part.
 std::string_view why_left_out(const SceneBuilder& builder, const Component& component) {
-    if (!builder.context.settings.colliders) return "colliders and rigid bodies were left out, as --no-colliders asks";
+    if (!builder.context.settings.colliders)
+        return "colliders and rigid bodies were left out, as --no-colliders or the format asks";
     // Hiding a node does not stop it from colliding.
     if (!builder.is_active(component.owner) || !component.is_enabled())
         return "a collider or rigid body that is switched off was left out";

@@ -134,10 +134,14 @@ void gather_instances(Scene& scene) {
 }
 
 void append_scene(Scene& whole, Scene part) {
-    const auto top = static_cast<NodeIndex>(whole.nodes.size());
     whole.nodes.push_back({.name = part.name, .is_helper = true, .extras = std::move(part.extras)});
+    append_below(whole, static_cast<NodeIndex>(whole.nodes.size() - 1), std::move(part));
+}
+
+NodeIndex append_below(Scene& whole, NodeIndex top, Scene part) {
     const auto count = [](const auto& items) { return static_cast<uint32_t>(items.size()); };
-    const Offsets offsets{top + 1, count(whole.meshes), count(whole.skins), count(whole.lights), count(whole.cameras)};
+    const Offsets offsets{count(whole.nodes), count(whole.meshes), count(whole.skins), count(whole.lights),
+                          count(whole.cameras)};
     for (Node& node : part.nodes) {
         node.parent = node.parent == no_node ? top : node.parent + offsets.nodes;
         Offsets::shift(node.mesh, offsets.meshes);
@@ -161,6 +165,7 @@ void append_scene(Scene& whole, Scene part) {
     append_animations(whole, part, offsets);
     append_lod_groups(whole, part, offsets);
     if (part.physics) append_physics(whole, *part.physics, offsets);
+    return offsets.nodes;
 }
 
 } // namespace unprefab

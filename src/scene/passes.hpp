@@ -16,6 +16,9 @@ bool has_no_shear(const Mat4& matrix);
 /// Draws each mesh that several still, visible nodes have through one new node with Instances. Those nodes stay, empty.
 void gather_instances(Scene& scene);
 
+/// Adds a scene to another, below one of its nodes. Returns the new number of its first node.
+NodeIndex append_below(Scene& whole, NodeIndex top, Scene part);
+
 /// Adds a scene to another, below a new top node that takes its name and extras.
 void append_scene(Scene& whole, Scene part);
 

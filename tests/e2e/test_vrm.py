@@ -231,6 +231,67 @@ def test_bone_proxies_and_partial_constraints(doll, unprefab):
     assert in_three_vrm(gltf)["constraints"] == 1
 
 
+@pytest.mark.parametrize(
+    ("choices", "height"),
+    [
+        ({"linkMode": 1, "keepBoneOffsets2": 0}, 1.6),
+        ({"linkMode": 1, "keepBoneOffsets2": 1}, 3),
+        ({"linkMode": 4, "keepBoneOffsets2": 0}, 3),
+        ({"linkMode": 4, "keepBoneOffsets2": 2}, 1.6),
+        ({"linkMode": 1, "keepBoneOffsets2": 0, "recursive": 0, "alignPosition": 0}, 3),
+    ],
+)
+def test_an_armature_link_aligns_as_its_version_says(doll, unprefab, choices, height):
+    hat = doll.prefab.thing("Hat", doll.top, position=(0, 3, 0), mesh=CUBE)
+    data = {"propBone": ref(hat.id), "boneOnAvatar": 10, **choices}
+    doll.script(hat, references={"version": 1, "00000000": {"type": {"class": "ArmatureLink"}, "data": data}})
+    assert doll.convert(unprefab).unity_position(f"{HEAD}/Hat") == approx([0, height, 0], abs=1e-4)
+
+
+def test_a_parent_constraint_stands_at_its_offset_from_a_source_that_was_moved(doll, unprefab):
+    halo, anchor = (doll.prefab.thing(name, doll.top, scale=(2, 2, 2), mesh=CUBE) for name in ("Halo", "Anchor"))
+    offsets = {"m_TranslationOffsets": [vector(0.1, 0.3, 0)], "m_RotationOffsets": [vector(0, 90, 0)]}
+    sources = [{"sourceTransform": ref(anchor.transform), "weight": 1}]
+    doll.prefab.component(halo, "ParentConstraint", PARENT_CONSTRAINT, m_Active=1, m_Sources=sources, **offsets)
+    doll.script(anchor, boneReference=10, subPath="", attachmentMode=1)
+    gltf = doll.convert(unprefab)
+    assert gltf.unity_position(f"{HEAD}/Anchor/Halo") == approx([0.1, 1.9, 0], abs=1e-4)
+    assert gltf.world(gltf.index(f"{HEAD}/Anchor/Halo"))[:3, 2] == approx([-2, 0, 0], abs=1e-4)
+    assert not any("Constraint" in entry["message"] for entry in doll.output.entries("not-converted"))
+
+
+def test_a_wig_with_no_hips_is_merged_from_the_head(doll, project, unprefab):
+    prefab = project.asset("Assets/Wig.prefab")
+    wig = prefab.thing("Wig")
+    add_skin(project, prefab, wig, "Curls", [prefab.thing("Head", wig, position=(0, 1.6, 0))])
+    gltf = doll.convert(unprefab, "--attach", "Wig")
+    assert gltf.json["skins"][gltf.node("Doll/Wig/Curls")["skin"]]["joints"] == [gltf.index(HEAD)]
+
+
+def test_the_springs_and_expressions_of_univrm_come_over(doll, project, unprefab):
+    hair, _ = doll.chain(doll.bones["Head"], "Hair", "Tip")
+    spheres = doll.script(doll.bones["Neck"], Colliders=[{"Offset": vector(x, 0, 0), "Radius": 0.05} for x in (1, 2)])
+    forces = {"m_stiffnessForce": 2, "m_dragForce": 0.7, "m_gravityPower": 0.5, "m_gravityDir": vector(1, 0, 0)}
+    doll.script(doll.top, RootBones=[ref(hair.transform)], ColliderGroups=[spheres], m_hitRadius=0.02, **forces)
+    asset = project.asset("Assets/Faces.asset")
+    clips = [
+        {"BlendShapeName": name, "Preset": preset, "Values": [{"RelativePath": "Face", "Index": index, "Weight": 80}]}
+        for name, preset, index in [("Joy", 8, 0), ("Doze", 0, 2), ("Lost", 0, 9)]
+    ]
+    faces = asset.add("MonoBehaviour", {"Clips": [ref(asset.add("MonoBehaviour", clip)) for clip in clips]})
+    doll.script(doll.top, BlendShapeAvatar=ref(faces, asset.guid))
+    gltf = doll.convert(unprefab)
+    joint = springs_of(gltf)["Hair", "Tip", "Tip_end"]["joints"][0]
+    assert [joint[key] for key in ("stiffness", "dragForce", "gravityPower")] == approx([2, 0.7, 0.5])
+    assert joint["gravityDir"] == [-1, 0, 0]
+    assert gltf.node(f"{HEAD}/Hair/Tip/Tip_end")["translation"] == approx([0, -0.07, 0], abs=1e-5)
+    loaded = in_three_vrm(gltf)
+    assert (loaded["expressions"], loaded["colliders"]) == ({"happy": ["Smile"], "Doze": ["Shut"]}, 2)
+    (bind,) = gltf.json["extensions"]["VRMC_vrm"]["expressions"]["preset"]["happy"]["morphTargetBinds"]
+    assert bind["weight"] == approx(0.3)
+    assert "Lost" in [entry.get("object") for entry in doll.output.entries("approximated")]
+
+
 def test_real_avatars_are_valid_and_load_in_three_vrm(corpus, unprefab):
     output = unprefab.convert(corpus / "projects/vrchat-avatar", "--format", "vrm").validate()
     loaded = in_three_vrm(output.gltf("ShapellAvatarVRC"))

@@ -31,17 +31,6 @@ Vec3 euler_degrees(Quat rotation) {
                              std::atan2(axes[0].y, axes[1].y)));
 }
 
-Quat rotation_of(Vec3 degrees, EulerOrder order) {
-    constexpr std::string_view orders[] = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
-    Quat rotation(1, 0, 0, 0);
-    for (const char letter : orders[static_cast<size_t>(order)]) {
-        Vec3 axis(0);
-        axis[letter - 'x'] = 1;
-        rotation = glm::angleAxis(glm::radians(degrees[letter - 'x']), axis) * rotation;
-    }
-    return rotation;
-}
-
 template <class Visit>
 void for_each_curve(Clip& clip, Visit visit) {
     for (TransformCurves& curves : clip.transforms)
@@ -110,6 +99,17 @@ uint32_t name_hash(std::string_view text, uint32_t before) {
     return text.empty() ? before : crc32_z(before, as_bytes(text).data(), text.size());
 }
 
+Quat euler_rotation(Vec3 degrees, EulerOrder order) {
+    constexpr std::string_view orders[] = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
+    Quat rotation(1, 0, 0, 0);
+    for (const char letter : orders[static_cast<size_t>(order)]) {
+        Vec3 axis(0);
+        axis[letter - 'x'] = 1;
+        rotation = glm::angleAxis(glm::radians(degrees[letter - 'x']), axis) * rotation;
+    }
+    return rotation;
+}
+
 Vec3 TransformCurves::position_at(float time, Vec3 rest) const {
     return unprefab::evaluate(position, time, rest);
 }
@@ -124,7 +124,7 @@ Quat TransformCurves::rotation_at(float time, Quat rest) const {
                                    rotation[1].evaluate(time, rest.y), rotation[2].evaluate(time, rest.z)));
     if (!has_keys(euler)) return rest;
     const bool is_whole = std::ranges::none_of(euler, &Curve::empty);
-    return rotation_of(unprefab::evaluate(euler, time, is_whole ? Vec3(0) : euler_degrees(rest)), euler_order);
+    return euler_rotation(unprefab::evaluate(euler, time, is_whole ? Vec3(0) : euler_degrees(rest)), euler_order);
 }
 
 Transform TransformCurves::evaluate(float time, const Transform& rest) const {

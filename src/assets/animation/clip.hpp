@@ -27,6 +27,8 @@ struct CurveName {
 /// The axis that is turned about first comes first. The numbers are Unity's.
 enum class EulerOrder { xyz, xzy, yzx, yxz, zxy, zyx };
 
+Quat euler_rotation(Vec3 degrees, EulerOrder order = EulerOrder::zxy);
+
 /// The curves of one Transform, in Unity's space. Any of them may be empty.
 struct TransformCurves {
     CurveName path;

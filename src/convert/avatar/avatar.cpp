@@ -6,6 +6,7 @@
 #include "convert/avatar/springs.hpp"
 #include "convert/convert_root.hpp"
 #include "convert/humanoid/rig.hpp"
+#include "scene/passes.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -126,7 +127,8 @@ Scene convert_avatar(Context& context, Prefabs& prefabs, const Root& root, std::
     stand_at_origin(figure, *rig);
     for (const Root& outfit : outfits) {
         const Hierarchy& hierarchy = hierarchies.emplace_back(load_hierarchy(prefabs, outfit));
-        const NodeIndex first = figure.append(convert_hierarchy(context, prefabs, outfit, hierarchy, turn));
+        const NodeIndex first =
+            append_below(figure.scene, figure.root, convert_hierarchy(context, prefabs, outfit, hierarchy, turn));
         Part& part = parts.emplace_back(part_of(figure, outfit, hierarchy, first, 0));
         context.report.attempt(Level::info, {outfit.source}, [&] {
             if (const std::optional<HumanRig> own = rig_of(context, hierarchy, 0)) take_bones(part, *own);
@@ -135,9 +137,10 @@ Scene convert_avatar(Context& context, Prefabs& prefabs, const Root& root, std::
 
     if (std::ranges::any_of(body.objects(),
                             [](const GameObject& object) { return object.find(ClassId::mono_behaviour); }))
-        context.report.inform(Code::not_converted, {root.source},
-                              "of its scripts only the descriptor, springs, constraints and armature links act on the "
-                              "VRM; toggles and menus do not");
+        context.report.inform(
+            Code::not_converted, {root.source},
+            "of its scripts only the descriptor, expressions, springs, constraints and armature links act on the "
+            "VRM; toggles and menus do not");
     drop_idle_joints(figure);
     for (const Part& part : parts) read_springs(figure, part);
     unmap_swinging_jaw(figure);

@@ -47,9 +47,10 @@ size_t target_named(std::span<const MorphTarget> targets, std::string_view name)
 }
 
 /// What the default weight has baked in is not added a second time.
-Expression::Bind bind_of(const Figure& figure, NodeIndex node, size_t target) {
+Expression::Bind bind_of(const Figure& figure, NodeIndex node, size_t target, float weight = 1) {
     const std::vector<float>& weights = figure.scene.nodes[node].morph_weights;
-    return {node, static_cast<uint32_t>(target), std::clamp(1 - (weights.empty() ? 0 : weights[target]), 0.F, 1.F)};
+    return {node, static_cast<uint32_t>(target),
+            std::clamp(weight - (weights.empty() ? 0 : weights[target]), 0.F, 1.F)};
 }
 
 class DescriptorReader {
@@ -113,6 +114,39 @@ private:
     Value fields_;
 };
 
+/// One of UniVRM's BlendShapeClips, whose presets go by their numbers in VRM 0.
+void add_vrm_expression(Figure& figure, const Part& body, Value clip) {
+    constexpr std::string_view presets[] = {"",       "neutral",  "aa",       "ih",        "ou",        "ee",
+                                            "oh",     "blink",    "happy",    "angry",     "sad",       "relaxed",
+                                            "lookUp", "lookDown", "lookLeft", "lookRight", "blinkLeft", "blinkRight"};
+    const int64_t preset = clip["Preset"].integer();
+    const bool is_preset = preset > 0 && preset < std::ssize(presets);
+    Expression expression{std::string(is_preset ? presets[preset] : clip["BlendShapeName"].text()), is_preset};
+    for (const Value value : clip["Values"]) {
+        const NodeIndex node = figure.follow_path(figure.root, value["RelativePath"].text());
+        const auto target = static_cast<uint32_t>(value["Index"].integer());
+        const float weight = value["Weight"].real() / 100;
+        if (target < targets_of(figure, node).size() && weight > 0)
+            expression.binds.push_back(bind_of(figure, node, target, weight));
+    }
+    if (expression.binds.size() != clip["Values"].size() || clip["MaterialValues"].size() != 0)
+        figure.context.report.warn(Code::approximated, {body.source, expression.name},
+                                   "an expression lacks its material changes, or blend shapes that no drawn mesh has");
+    if (!expression.binds.empty() && !expression.name.empty() &&
+        std::ranges::count(figure.avatar.expressions, expression.name, &Expression::name) == 0)
+        figure.avatar.expressions.push_back(std::move(expression));
+}
+
+void add_vrm_expressions(Figure& figure, const Part& body, const Component& proxy) {
+    const Library& library = figure.context.library;
+    const std::optional<ObjectKey> key = body.hierarchy.asset_at(proxy, proxy.fields["BlendShapeAvatar"]);
+    if (!key) return;
+    const Object list = library.read(*key);
+    for (const Value reference : list.fields["Clips"])
+        if (const std::optional<ObjectKey> clip = library.follow(*key->asset, reference, {body.source}))
+            add_vrm_expression(figure, body, library.read(*clip).fields);
+}
+
 void add_usual_expressions(Figure& figure) {
     for (const std::array<std::string_view, 4>& row : usual_shapes) {
         Expression expression{std::string(row[0])};
@@ -156,6 +190,10 @@ void read_face(Figure& figure, const Part& body) {
         figure.context.report.attempt(Level::warning, {body.source}, [&] { reader.read_eyes(); });
         break;
     }
+    for (const Component* component : body.components)
+        if (body.node_of(component->owner) == figure.root && component->fields["BlendShapeAvatar"])
+            figure.context.report.attempt(Level::warning, {body.source},
+                                          [&] { add_vrm_expressions(figure, body, *component); });
     add_usual_expressions(figure);
 }
 

@@ -1,5 +1,6 @@
 #include "convert/avatar/figure.hpp"
 
+#include "base/text.hpp"
 #include "scene/repair.hpp"
 
 #include <algorithm>
@@ -40,18 +41,6 @@ std::string vrm_name_of(HumanBone bone) {
 
 } // namespace
 
-NodeIndex Figure::append(Scene other) {
-    const NodeIndex first = scene.nodes.size();
-    for (Skin& skin : other.skins)
-        for (NodeIndex& joint : skin.joints) joint += first;
-    for (Node& node : other.nodes) {
-        node.parent = node.parent == no_node ? root : first + node.parent;
-        carry_over(node, other, scene);
-        scene.nodes.push_back(std::move(node));
-    }
-    return first;
-}
-
 NodeIndex Figure::add_helper(NodeIndex parent, std::string name, Vec3 position) {
     scene.nodes.push_back({.name = std::move(name), .parent = parent, .local = {position}, .is_helper = true});
     return scene.nodes.size() - 1;
@@ -66,6 +55,18 @@ Mat4 Figure::world(NodeIndex node) const {
 bool Figure::is_below(NodeIndex node, NodeIndex ancestor) const {
     while (node != no_node && node != ancestor) node = scene.nodes[node].parent;
     return node != no_node;
+}
+
+NodeIndex Figure::follow_path(NodeIndex node, std::string_view path) const {
+    if (path.empty() || path.starts_with("$$")) return node; // Modular Avatar's marks for the root
+    const std::vector<Node>& nodes = scene.nodes;
+    for (const std::string_view name : split(path, '/')) {
+        if (node == no_node) break;
+        const auto child =
+            std::ranges::find_if(nodes, [&](const Node& it) { return it.parent == node && it.name == name; });
+        node = child == nodes.end() ? no_node : child - nodes.begin();
+    }
+    return node;
 }
 
 bool Figure::is_human_bone(NodeIndex node) const {

@@ -36,13 +36,13 @@ public:
     NodeIndex root = 0;
     PerBone<NodeIndex> bones{no_node};
 
-    /// Hangs another scene below the root, and returns the new number of its first node.
-    NodeIndex append(Scene other);
     NodeIndex add_helper(NodeIndex parent, std::string name, Vec3 position = Vec3(0));
 
     Mat4 world(NodeIndex node) const;
     /// True of the node itself too.
     bool is_below(NodeIndex node, NodeIndex ancestor) const;
+    /// Down from the node by names with slashes between them; no_node if there is none.
+    NodeIndex follow_path(NodeIndex node, std::string_view path) const;
     bool is_human_bone(NodeIndex node) const;
     /// For each node, in order.
     std::vector<std::vector<NodeIndex>> children() const;

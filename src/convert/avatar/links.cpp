@@ -1,6 +1,7 @@
 #include "convert/avatar/links.hpp"
 
-#include "base/text.hpp"
+#include "assets/animation/clip.hpp"
+#include "formats/value_math.hpp"
 
 #include <algorithm>
 
@@ -18,25 +19,13 @@ NodeIndex numbered_bone(const Figure& figure, int64_t number) {
     return figure.bones[HumanBone(number == last ? upper_chest : number + (number >= upper_chest))];
 }
 
-NodeIndex follow_path(const Figure& figure, NodeIndex node, std::string_view path) {
-    if (path.empty() || path.starts_with("$$")) return node; // Modular Avatar's marks for the root
-    const std::vector<Node>& nodes = figure.scene.nodes;
-    for (const std::string_view name : split(path, '/')) {
-        if (node == no_node) break;
-        const auto child =
-            std::ranges::find_if(nodes, [&](const Node& it) { return it.parent == node && it.name == name; });
-        node = child == nodes.end() ? no_node : child - nodes.begin();
-    }
-    return node;
-}
-
 Link merge_armature(const Figure& figure, const Part& part, const Component& script) {
     const Value target = script.fields["mergeTarget"];
     const std::string_view path = target["referencePath"].or_else(script.fields["mergeTargetPath"]).text();
     Link link{Link::Kind::merge, part.node_of(script.owner), part.node_at(script, target["targetObject"]),
               std::string(script.fields["prefix"].text()), std::string(script.fields["suffix"].text())};
     if ((link.target == no_node || link.target == link.node) && !path.empty())
-        link.target = follow_path(figure, figure.root, path);
+        link.target = figure.follow_path(figure.root, path);
     return link;
 }
 
@@ -46,7 +35,7 @@ Link bone_proxy(const Figure& figure, const Part& part, const Component& script)
     const NodeIndex bone = numbered_bone(figure, script.fields["boneReference"].integer());
     const std::string_view path = script.fields["subPath"].text();
     return {.node = part.node_of(script.owner),
-            .target = bone == figure.root && path.empty() ? no_node : follow_path(figure, bone, path),
+            .target = bone == figure.root && path.empty() ? no_node : figure.follow_path(bone, path),
             .takes_position = mode != keeps_pose && mode != keeps_position,
             .takes_rotation = mode != keeps_pose && mode != keeps_rotation};
 }
@@ -57,34 +46,64 @@ NodeIndex armature_link_target(const Figure& figure, const Part& part, const Com
         const NodeIndex start = choice["useBone"].flag()  ? numbered_bone(figure, choice["bone"].integer())
                                 : choice["useObj"].flag() ? part.node_at(script, choice["obj"])
                                                           : figure.root;
-        const NodeIndex target = follow_path(figure, start, choice["offset"].text());
+        const NodeIndex target = figure.follow_path(start, choice["offset"].text());
         if (target != no_node) return target;
     }
     if (data["linkTo"].size() != 0) return no_node;
     const std::string_view path = data["bonePathOnAvatar"].text();
-    return path.empty() ? numbered_bone(figure, data["boneOnAvatar"].integer())
-                        : follow_path(figure, figure.root, path);
+    return path.empty() ? numbered_bone(figure, data["boneOnAvatar"].integer()) : figure.follow_path(figure.root, path);
+}
+
+/// Whether a skin outside it has a bone in it.
+bool carries_skin(const Figure& figure, NodeIndex top) {
+    for (NodeIndex node = 0; node < figure.scene.nodes.size(); ++node)
+        if (const std::optional<uint32_t> skin = figure.scene.nodes[node].skin; skin && !figure.is_below(node, top))
+            for (const NodeIndex joint : figure.scene.skins[*skin].joints)
+                if (figure.is_below(joint, top)) return true;
+    return false;
+}
+
+/// Before it had a flag for each choice, it had modes, and worked out those that were left at Auto.
+Link armature_link(const Figure& figure, const Part& part, const Component& script, Value data) {
+    enum Mode { reparent_root = 3, automatic };
+    enum KeepsOffsets { by_mode, yes };
+    const NodeIndex prop = part.node_at(script, data["propBone"]);
+    const NodeIndex node = prop == no_node ? part.node_of(script.owner) : prop;
+    const int64_t mode = data["linkMode"].integer();
+    const bool merges = data["recursive"].flag(mode == automatic ? carries_skin(figure, node) : mode != reparent_root);
+    const int64_t offsets = data["keepBoneOffsets2"].integer();
+    const bool aligns = !data["keepBoneOffsets2"] ? !data["keepBoneOffsets"].flag(true)
+                        : offsets == by_mode      ? merges
+                                                  : offsets != yes;
+    return {.kind = merges ? Link::Kind::merge : Link::Kind::parent,
+            .node = node,
+            .target = armature_link_target(figure, part, script, data),
+            .suffix = std::string(data["removeBoneSuffix"].text()),
+            .takes_position = data["alignPosition"].flag(aligns),
+            .takes_rotation = data["alignRotation"].flag(aligns)};
 }
 
 /// VRCFury's features are managed references of one component.
 std::vector<Link> armature_links(const Figure& figure, const Part& part, const Component& script) {
-    constexpr int64_t reparent_root_mode = 3;
     const Value references = script.fields["references"];
     std::vector<Link> links;
-    for (const Value feature : references["RefIds"].or_else(references)) {
-        if (feature["type"]["class"].text() != "ArmatureLink") continue;
-        const Value data = feature["data"];
-        const NodeIndex node = part.node_at(script, data["propBone"]);
-        const bool merges = data["recursive"].flag(data["linkMode"].integer() != reparent_root_mode);
-        Link link{.kind = merges ? Link::Kind::merge : Link::Kind::parent,
-                  .node = node == no_node ? part.node_of(script.owner) : node,
-                  .target = armature_link_target(figure, part, script, data),
-                  .suffix = std::string(data["removeBoneSuffix"].text()),
-                  .takes_position = data["alignPosition"].flag(),
-                  .takes_rotation = data["alignRotation"].flag()};
-        links.push_back(std::move(link));
-    }
+    for (const Value feature : references["RefIds"].or_else(references))
+        if (feature["type"]["class"].text() == "ArmatureLink")
+            links.push_back(armature_link(figure, part, script, feature["data"]));
     return links;
+}
+
+/// Nothing unless the parent constraint sets all of its object's position and rotation.
+std::optional<Transform> offset_of(Value fields, Value source, size_t place) {
+    for (const char axis : {'X', 'Y', 'Z'})
+        for (const std::string_view flag :
+             {"m_AffectTranslation", "m_AffectRotation", "AffectsPosition", "AffectsRotation"})
+            if (!fields[fmt::format("{}{}", flag, axis)].flag(true)) return std::nullopt;
+    const Value position = fields["m_TranslationOffsets"].at(place).or_else(source["ParentPositionOffset"]);
+    const Value angles = fields["m_RotationOffsets"].at(place).or_else(source["ParentRotationOffset"]);
+    if (!position || fields["SolveInLocalSpace"].flag() || !is_finite(vec3_of(position) + vec3_of(angles)))
+        return std::nullopt;
+    return Transform{vec3_of(position), euler_rotation(vec3_of(angles))};
 }
 
 /// Unity's own, or VRChat's twin of it.
@@ -95,6 +114,7 @@ std::vector<Link> constraint(const Figure& figure, const Part& part, const Compo
     const NodeIndex node = part.node_at(component, fields["TargetTransform"]);
     Link link{moves ? Link::Kind::parent : Link::Kind::rotation,
               node == no_node ? part.node_of(component.owner) : node};
+    link.is_constraint = true;
     for (size_t axis = 0; axis < link.axes.size(); ++axis)
         link.axes[axis] = fields[fmt::format("m_AffectRotation{}", "XYZ"[axis])]
                               .or_else(fields[fmt::format("AffectsRotation{}", "XYZ"[axis])])
@@ -112,22 +132,29 @@ std::vector<Link> constraint(const Figure& figure, const Part& part, const Compo
         if (weight < heaviest) continue;
         heaviest = weight;
         link.target = part.node_at(component, source["sourceTransform"].or_else(source["SourceTransform"]));
+        link.offset = offset_of(fields, source, i);
     }
     link.weight =
         std::min(fields["m_Weight"].or_else(fields["GlobalWeight"]).real(1) * heaviest / std::max(total, 1.F), 1.F);
     if (!(link.weight > 0)) return {};
-    if (heaviest < total || (moves && link.weight < 1))
+    if (link.offset) link.offset = figure.context.settings.mirror(*link.offset);
+    if (heaviest < total || (moves && link.weight < 1)) {
+        link.offset.reset();
         figure.report(Level::warning, Code::approximated, part, component,
                       "a constraint that blends between places follows its heaviest source alone");
+    }
     return {link};
 }
 
 } // namespace
 
+bool is_linking_constraint(ClassId class_id) {
+    return class_id == parent_constraint || class_id == rotation_constraint;
+}
+
 std::vector<Link> links_of(const Figure& figure, const Part& part, const Component& component) {
     const Value fields = component.fields;
-    if (component.class_id == parent_constraint || component.class_id == rotation_constraint)
-        return constraint(figure, part, component);
+    if (is_linking_constraint(component.class_id)) return constraint(figure, part, component);
     if (component.class_id != ClassId::mono_behaviour) return {};
     if (fields["mergeTarget"] && fields["prefix"]) return {merge_armature(figure, part, component)};
     if (fields["boneReference"] && fields["subPath"]) return {bone_proxy(figure, part, component)};

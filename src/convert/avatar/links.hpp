@@ -23,9 +23,15 @@ struct Link {
     bool takes_position = false;
     bool takes_rotation = false;
     // Of a constraint.
+    bool is_constraint = false;
+    /// Where it stands from the target, whose scale does not count; nothing if it stays where it is.
+    std::optional<Transform> offset;
     float weight = 1;
     std::array<bool, 3> axes{true, true, true};
 };
+
+/// Unity's parent and rotation constraints.
+bool is_linking_constraint(ClassId class_id);
 
 /// What a Merge Armature, Bone Proxy, VRCFury or constraint component asks for; nothing for any other.
 std::vector<Link> links_of(const Figure& figure, const Part& part, const Component& component);

@@ -25,41 +25,32 @@ public:
                 if (spring.joints.size() > 1) swinging_.insert(joint.node);
     }
 
-    /// Whether any of them leads to an earlier part.
+    /// Applies them, but for constraints, which wait for `finish`. True if any of them leads to an earlier part.
     bool apply_links(const Part& part) {
         bool has_links = false;
         for (const Component* component : part.components) {
             for (const Link& link : links_of(figure_, part, *component)) {
                 has_links |= link.target != no_node && link.target < part.first;
-                const std::string_view fault = apply(link, part);
-                if (!fault.empty())
-                    figure_.report(Level::warning, Code::not_converted, part, *component,
-                                   fmt::format("an object does not follow its target, since {}", fault));
+                if (link.is_constraint)
+                    constraints_.emplace_back(link, &part, component);
+                else
+                    apply_or_report(link, part, *component);
             }
         }
         return has_links;
     }
 
-    /// For an outfit that was not set up: from its own Avatar's hips, or the first bone whose name holds the body's.
+    /// For an outfit that was not set up.
     void merge_by_names(const Part& part) {
-        const NodeIndex hips = figure_.bones[HumanBone::hips];
-        const std::string hips_name = lower_case(nodes_[hips].name);
-        Link link{Link::Kind::merge, part.bones[HumanBone::hips], hips};
-        for (ObjectIndex object = 1; object < part.hierarchy.objects().size() && link.node == no_node; ++object) {
-            const std::string_view name = part.hierarchy[object].name;
-            const size_t at = lower_case(name).find(hips_name);
-            if (at == std::string::npos || nodes_[part.node_of(object)].mesh) continue;
-            link.node = part.node_of(object);
-            link.prefix = name.substr(0, at);
-            link.suffix = name.substr(at + hips_name.size());
-        }
-        if (link.node == no_node || !apply(link, part).empty())
+        if (!apply(first_shared_bone(part), part).empty())
             figure_.context.report.warn(Code::approximated, {part.source},
-                                        "the outfit has no bone like the avatar's hips, so it does not follow the "
-                                        "body; give it a Merge Armature or a Bone Proxy");
+                                        "the outfit has no bone like the avatar's hips or head, so it does not follow "
+                                        "the body; give it a Merge Armature or a Bone Proxy");
     }
 
     void finish() {
+        // Unity evaluates them on the avatar as it was put together.
+        for (const auto& [link, part, component] : constraints_) apply_or_report(link, *part, *component);
         trim_springs(figure_.avatar,
                      [&](NodeIndex node) { return figure_.is_human_bone(node) || linked_.contains(node); });
         // A skin takes the body's own bone where it can, so that the outfit's copy is not needed.
@@ -77,6 +68,29 @@ public:
     }
 
 private:
+    /// Its own Avatar's hips, or the first bone whose name holds that of the body's hips, or else of its head.
+    Link first_shared_bone(const Part& part) const {
+        if (part.bones[HumanBone::hips] != no_node)
+            return {Link::Kind::merge, part.bones[HumanBone::hips], figure_.bones[HumanBone::hips]};
+        for (const NodeIndex bone : {figure_.bones[HumanBone::hips], figure_.bones[HumanBone::head]}) {
+            const std::string wanted = lower_case(nodes_[bone].name);
+            for (ObjectIndex object = 1; object < part.hierarchy.objects().size(); ++object) {
+                const std::string_view name = part.hierarchy[object].name;
+                const size_t at = lower_case(name).find(wanted);
+                if (at != std::string::npos && !nodes_[part.node_of(object)].mesh)
+                    return {Link::Kind::merge, part.node_of(object), bone, std::string(name.substr(0, at)),
+                            std::string(name.substr(at + wanted.size()))};
+            }
+        }
+        return {};
+    }
+
+    void apply_or_report(const Link& link, const Part& part, const Component& component) {
+        if (const std::string_view fault = apply(link, part); !fault.empty())
+            figure_.report(Level::warning, Code::not_converted, part, component,
+                           fmt::format("an object does not follow its target, since {}", fault));
+    }
+
     /// Why it cannot be done, or else nothing.
     std::string_view apply(const Link& link, const Part& part) {
         if (link.target == no_node) return "the avatar does not have that";
@@ -121,6 +135,11 @@ private:
         figure_.move_under(node, target);
         if (link.takes_position) nodes_[node].local.position = Vec3(0);
         if (link.takes_rotation) nodes_[node].local.rotation = Transform().rotation;
+        if (link.offset) {
+            const Vec3 scale = Transform::of(figure_.world(target)).scale;
+            if (is_finite(link.offset->position / scale)) nodes_[node].local.position = link.offset->position / scale;
+            nodes_[node].local.rotation = link.offset->rotation;
+        }
         // The start of a chain can move without breaking it.
         for (const Spring& spring : figure_.avatar.springs)
             if (spring.joints.front().node != node &&
@@ -169,6 +188,7 @@ private:
     std::vector<Node>& nodes_;
     /// As they were before any node moved.
     std::vector<std::vector<NodeIndex>> children_;
+    std::vector<std::tuple<Link, const Part*, const Component*>> constraints_;
     std::vector<NodeIndex> outfit_bones_;
     std::set<NodeIndex> swinging_;
     /// Those that no spring may move, and among them those that stand for a bone of the body.

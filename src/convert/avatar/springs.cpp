@@ -9,7 +9,7 @@
 namespace unprefab {
 namespace {
 
-/// Both scripts give their forces for one step of this rate.
+/// PhysBones and DynamicBones give their forces for one step of this rate.
 constexpr float steps_per_second = 60;
 /// VRM has no limits on angles, so a bone with no pull at all would never come back.
 constexpr float least_pull = 0.05F;
@@ -20,7 +20,7 @@ struct Varying {
     std::string_view curve;
 };
 
-/// What one script calls the things that both have.
+/// What one script calls the things that all have.
 struct SpringFields {
     std::string_view root, roots, excluded, colliders, end;
     Varying pull, radius;
@@ -37,11 +37,16 @@ constexpr SpringFields dynamic_bone{"m_Root",
                                     {"m_Elasticity", "m_ElasticityDistrib"},
                                     {"m_Radius", "m_RadiusDistrib"}};
 
+/// UniVRM's, of VRM 0.
+constexpr SpringFields vrm_bone{"", "RootBones", "", "ColliderGroups", "", {"m_stiffnessForce"}, {"m_hitRadius"}};
+
 /// By their fields, which forks and stand-ins of the scripts share too.
 const SpringFields* spring_fields_of(const Component& component) {
     if (component.class_id != ClassId::mono_behaviour) return nullptr;
-    for (const SpringFields* names : {&phys_bone, &dynamic_bone})
-        if (component.fields[names->root] && component.fields[names->pull.number]) return names;
+    for (const SpringFields* names : {&phys_bone, &dynamic_bone, &vrm_bone})
+        if (component.fields[names->root].or_else(component.fields[names->roots]) &&
+            component.fields[names->pull.number])
+            return names;
     return nullptr;
 }
 
@@ -91,8 +96,9 @@ public:
                 else
                     report(Level::info, Code::not_converted, "a second script on the same bones is left out");
             }
-            report(Level::info, Code::approximated,
-                   "a spring bone swings only roughly as in Unity: VRM has no angle limits and no stretch");
+            if (names_ != &vrm_bone)
+                report(Level::info, Code::approximated,
+                       "a spring bone swings only roughly as in Unity: VRM has no angle limits and no stretch");
         }
     }
 
@@ -128,7 +134,7 @@ private:
             std::vector<NodeIndex> nodes;
         };
         const std::vector<ObjectIndex> excluded = objects_at(*script_, script_->fields[names_->excluded]);
-        const bool forks_swing = script_->fields["multiChildType"].integer() != 0;
+        const bool forks_swing = names_ == &vrm_bone || script_->fields["multiChildType"].integer() != 0;
         std::vector<Chain> chains{{0, {part_.node_of(root)}}};
         size_t deepest = 1;
         for (size_t i = 0; i < chains.size(); ++i) {
@@ -145,9 +151,10 @@ private:
         }
         const std::vector<uint32_t> colliders = read_colliders();
         const float immobility = script_->fields["immobile"].or_else(script_->fields["m_Inert"]).real();
+        const bool has_centre = !Reference::of(script_->fields["m_center"]).is_null();
         for (const auto& [depth, nodes] : chains) {
             Spring& spring = figure_.avatar.springs.emplace_back(
-                Spring{.colliders = colliders, .ignores_travel = immobility >= 0.5F});
+                Spring{.colliders = colliders, .ignores_travel = has_centre || immobility >= 0.5F});
             for (size_t i = 0; i < nodes.size(); ++i)
                 spring.joints.push_back(joint_of(nodes[i], nodes[std::min(i + 1, nodes.size() - 1)],
                                                  static_cast<float>(depth + i) / deepest));
@@ -163,6 +170,11 @@ private:
             offset = length > 0 ? -length * (to_last * figure_.world(figure_.scene.nodes[last].parent)[3])
                                 : to_last * figure_.world(part_.node_of(script_->owner)) * Vec4(offset, 0);
         }
+        if (names_ == &vrm_bone) {
+            constexpr float tip_length = 0.07F;
+            const Vec4 along = figure_.world(last)[3] - figure_.world(figure_.scene.nodes[last].parent)[3];
+            offset = to_last * glm::normalize(along) * tip_length;
+        }
         if (finite(offset) != Vec3(0))
             chain.push_back(figure_.add_helper(last, figure_.scene.nodes[last].name + "_end", offset));
     }
@@ -176,7 +188,11 @@ private:
         Spring::Joint joint{.node = node, .stiffness = pull * length * steps_per_second};
         const float scale = scale_of(names_ == &phys_bone ? world : figure_.world(part_.node_of(script_->owner)));
         joint.radius = std::abs(value_along(fields, names_->radius, along)) * scale;
-        if (names_ == &phys_bone) {
+        if (names_ == &vrm_bone) {
+            joint.stiffness = std::abs(value_along(fields, names_->pull, along));
+            joint.gravity = mirror_(finite(vec3_of(fields["m_gravityDir"]) * fields["m_gravityPower"].real()));
+            joint.drag = finite(fields["m_dragForce"].real());
+        } else if (names_ == &phys_bone) {
             // The falloff is the share of gravity that the rest pose has in it already.
             const float gravity = value_along(fields, {"gravity", "gravityCurve"}, along) *
                                   (1 - value_along(fields, {"gravityFalloff", "gravityFalloffCurve"}, along));
@@ -196,16 +212,24 @@ private:
             const Component* collider = part_.hierarchy.component_at(*script_, reference);
             if (!collider || !collider->is_enabled()) continue;
             const auto [found, is_new] = colliders_.try_emplace(collider);
-            if (is_new) found->second = add_collider(*collider);
-            if (found->second) places.insert(*found->second);
+            if (is_new) found->second = add_colliders(*collider);
+            places.insert(found->second.begin(), found->second.end());
         }
         return {places.begin(), places.end()};
     }
 
-    std::optional<uint32_t> add_collider(const Component& collider) {
+    /// UniVRM's component holds a list of spheres.
+    std::vector<uint32_t> add_colliders(const Component& collider) {
+        const Value list = collider.fields["Colliders"];
+        std::vector<uint32_t> places;
+        for (const Value shape : list ? list.children() : std::span(&collider.fields, 1))
+            if (const std::optional<uint32_t> place = add_collider(collider, shape)) places.push_back(*place);
+        return places;
+    }
+
+    std::optional<uint32_t> add_collider(const Component& collider, Value fields) {
         enum Shape { sphere, capsule };
-        const Value fields = collider.fields;
-        const Value radius = fields["radius"].or_else(fields["m_Radius"]);
+        const Value radius = fields["radius"].or_else(fields["m_Radius"]).or_else(fields["Radius"]);
         const int64_t shape = fields["shapeType"].integer(capsule);
         if (!radius || shape > capsule || fields["insideBounds"].or_else(fields["m_Bound"]).flag()) {
             figure_.report(Level::warning, Code::not_converted, part_, collider,
@@ -216,7 +240,7 @@ private:
         axis[std::clamp<int64_t>(fields["m_Direction"].integer(1), 0, 2)] = 1;
         const float height = shape == sphere ? 0 : fields["height"].or_else(fields["m_Height"]).real();
         const Vec3 half = quat_of(fields["rotation"]) * axis * std::max((height / 2) - radius.real(), 0.F);
-        const Vec3 centre = vec3_of(fields["position"].or_else(fields["m_Center"]));
+        const Vec3 centre = vec3_of(fields["position"].or_else(fields["m_Center"]).or_else(fields["Offset"]));
         NodeIndex node = part_.node_at(collider, fields["rootTransform"]);
         if (node == no_node) node = part_.node_of(collider.owner);
         figure_.avatar.colliders.push_back({node,
@@ -234,7 +258,7 @@ private:
     const Mirror& mirror_;
     /// No chain from above goes on into these: the roots of others, and objects that only hold a script.
     std::set<ObjectIndex> apart_;
-    std::map<const Component*, std::optional<uint32_t>> colliders_;
+    std::map<const Component*, std::vector<uint32_t>> colliders_;
     // Of the script being read.
     const Component* script_ = nullptr;
     const SpringFields* names_ = nullptr;

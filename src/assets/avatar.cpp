@@ -61,24 +61,49 @@ void settle_bones(HumanAvatar& avatar) {
         if (node != unmapped) node = places[node];
 }
 
+Transform built_pose(Value poses, size_t node) {
+    const Value pose = poses["data"]["m_X"].at(node);
+    return {vec3_of(pose["t"]), quat_of(pose["q"]), vec3_of(pose["s"], Vec3(1))};
+}
+
+/// The human skeleton starts at the parent of the hips, and has the hips in the model's space. The nodes from the root
+/// down to that parent come from the whole skeleton, and lead the result.
 std::vector<HumanAvatar::Node> built_skeleton(Value fields) {
     const Value constant = fields["m_Avatar"];
     const Value human = constant["m_Human"]["data"];
+    const Value whole = constant["m_AvatarSkeleton"]["data"];
     std::map<uint32_t, std::string_view> paths;
     for (const auto& [hash, path] : fields["m_TOS"].entries()) paths.emplace(hash.integer(), path.text());
-    const auto hashes = constant["m_AvatarSkeleton"]["data"]["m_ID"].numbers<uint32_t>();
+    const auto hashes = whole["m_ID"].numbers<uint32_t>();
     const auto places = constant["m_HumanSkeletonIndexArray"].numbers<uint32_t>();
+    const Value nodes = human["m_Skeleton"]["data"]["m_Node"];
+    const auto parent_in = [](Value list, size_t node) {
+        return static_cast<uint32_t>(list.at(node)["m_ParentId"].integer(-1));
+    };
+    for (size_t node = 0; node < nodes.size(); ++node)
+        if (node >= places.size() || places[node] >= hashes.size() || (node != 0 && parent_in(nodes, node) >= node))
+            fail(Code::damaged, "node {} of the Avatar's human skeleton has no place in its whole skeleton", node);
 
     std::vector<HumanAvatar::Node> skeleton;
-    for (const Value node : human["m_Skeleton"]["data"]["m_Node"]) {
-        const size_t index = skeleton.size();
-        const auto parent = static_cast<uint32_t>(node["m_ParentId"].integer());
-        if (index >= places.size() || places[index] >= hashes.size() || (index != 0 && parent >= index))
-            fail(Code::damaged, "node {} of the Avatar's human skeleton has no place in its whole skeleton", index);
-        const Value pose = human["m_SkeletonPose"]["data"]["m_X"].at(index);
-        skeleton.push_back({std::string(file_name_of(paths[hashes[places[index]]])),
-                            index == 0 ? unmapped : parent,
-                            {vec3_of(pose["t"]), quat_of(pose["q"]), vec3_of(pose["s"], Vec3(1))}});
+    const auto add = [&](uint32_t place, uint32_t parent, const Transform& local) {
+        skeleton.push_back({std::string(file_name_of(paths[hashes[place]])), parent, local});
+    };
+    std::vector<uint32_t> chain{places[0]};
+    while (parent_in(whole["m_Node"], chain.back()) < chain.back())
+        chain.push_back(parent_in(whole["m_Node"], chain.back()));
+    std::ranges::reverse(chain);
+    for (const uint32_t place : chain)
+        add(place, skeleton.empty() ? unmapped : skeleton.size() - 1,
+            built_pose(constant["m_AvatarSkeletonPose"], place));
+    skeleton[0].local.position = Vec3(0);
+
+    const auto top = static_cast<uint32_t>(skeleton.size() - 1);
+    const Mat4 to_top =
+        glm::inverse(placements_of(skeleton)[top].matrix) * built_pose(human["m_SkeletonPose"], 0).matrix();
+    for (size_t node = 1; node < nodes.size(); ++node) {
+        const uint32_t parent = parent_in(nodes, node);
+        const Transform local = built_pose(human["m_SkeletonPose"], node);
+        add(places[node], top + parent, parent == 0 ? Transform::of(to_top * local.matrix()) : local);
     }
     return skeleton;
 }
@@ -101,8 +126,8 @@ std::shared_ptr<HumanAvatar> read_built(Value fields) {
     }
     for (const HumanBone bone : human_bones()) {
         const uint32_t node = nodes[static_cast<size_t>(bone)];
-        if (node >= avatar->skeleton.size()) continue;
-        avatar->nodes[bone] = node;
+        if (node >= skeleton["m_Node"].size()) continue;
+        avatar->nodes[bone] = node + (avatar->skeleton.size() - skeleton["m_Node"].size());
         const Value axes = skeleton["m_AxesArray"].at(skeleton["m_Node"].at(node)["m_AxesId"].integer());
         avatar->axes[bone] = {quat_of(axes["m_PreQ"]), quat_of(axes["m_PostQ"]), vec3_of(axes["m_Sgn"], Vec3(1)),
                               vec3_of(axes["m_Limit"]["m_Min"]), vec3_of(axes["m_Limit"]["m_Max"])};

@@ -23,11 +23,11 @@ def skeleton(size=1, droop=0):
     return [(name, parent, tuple(size * part for part in offset)) for name, parent, offset in bones]
 
 
-def fbx(bones, turns=()):
+def fbx(bones, turns=(), beside=(("Marker", None, (0, 0, 0)),)):
     """Each turn is (bone, axis, degrees), reached after the one second of a take named Take."""
     ids = {name: 100 + index for index, (name, _, _) in enumerate(bones)}
     objects, links = [], []
-    for name, parent, (x, y, z) in [*bones, ("Marker", None, (0, 0, 0))]:
+    for name, parent, (x, y, z) in [*bones, *beside]:
         place = f'Properties70: {{\nP: "Lcl Translation", "Lcl Translation", "", "A", {-x}, {y}, {z}\n}}'
         objects.append(f'Model: {ids.get(name, 99)}, "Model::{name}", "Null" {{\n{place}\n}}')
         links.append(f'C: "OO", {ids.get(name, 99)}, {ids.get(parent, 0)}')

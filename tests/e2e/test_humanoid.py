@@ -9,8 +9,9 @@ import zlib
 import numpy as np
 import pytest
 from gltf import matrix_of
-from humanoid_model import character, model, skeleton
+from humanoid_model import ANIMATOR, add_bones, character, fbx, model, skeleton
 from playback import Playback
+from program import checked
 from pytest import approx
 from unity_project import ref, vector
 
@@ -39,6 +40,10 @@ def bone_map(gltf):
     return gltf.nodes[0]["extras"]["unity"]["humanoid"]["bones"]
 
 
+def checked_bone_map(gltf):
+    return checked(gltf.nodes[0]["extras"]["unity"]["humanoid"], "humanoid")["bones"]
+
+
 def place(playback, bone, time):
     """The matrix of a human bone, in Unity's axes."""
     gltf, mirror = playback.gltf, np.diag([-1, 1, 1, 1])
@@ -58,7 +63,7 @@ def test_an_empty_description_is_mapped_and_put_in_t_pose(project, unprefab):
     model(project, "Knight", skeleton(droop=1))
     muscle_clip(project, "Still", T_POSE)
     output = unprefab.convert(project, "--clip", "Still").validate()
-    bones = bone_map(output.gltf("Knight"))
+    bones = checked_bone_map(output.gltf("Knight"))
     assert len(bones) == 19
     assert (bones["LeftLowerLeg"], bones["Chest"]) == ("Hips/LeftUpLeg/LeftLeg", "Hips/Spine/Spine1")
     assert len([entry for entry in output.entries("approximated") if entry["asset"] == "Assets/Knight.fbx"]) == 2
@@ -100,6 +105,14 @@ def test_a_clip_without_a_root_moves_only_its_own_bones(project, unprefab):
     assert [(nod.gltf.nodes[node]["name"], path) for node, path in nod.samplers] == [("Head", "rotation")]
 
 
+def test_the_muscles_of_a_bone_that_the_avatar_lacks_turn_its_neighbour(project, unprefab):
+    model(project, "Knight")
+    muscle_clip(project, "Bow", T_POSE | {"UpperChest Front-Back": 1, "Left Shoulder Down-Up": 1})
+    muscle_clip(project, "Same", T_POSE | {"Chest Front-Back": 0.5, "Left Arm Down-Up": 0.7})
+    bow, same = (play(unprefab, project, "Knight", clip) for clip in ("Bow", "Same"))
+    assert place(bow, "LeftHand", 0) == approx(place(same, "LeftHand", 0), abs=1e-4)
+
+
 def test_a_take_is_retargeted_to_other_names_sizes_and_rest_poses(project, unprefab):
     model(project, "Wave", turns=[("LeftForeArm", "Z", 90), ("Hips", "Y", 180)])
     renamed = [(f"Rig {name}", parent and f"Rig {parent}", offset) for name, parent, offset in skeleton(2, droop=0.75)]
@@ -110,6 +123,24 @@ def test_a_take_is_retargeted_to_other_names_sizes_and_rest_poses(project, unpre
     assert place(wave, "Hips", 0)[1, 3] == approx(2, abs=0.005)
 
 
+def test_a_retargeted_elbow_bends_as_a_hinge(project, unprefab):
+    model(project, "Wave", turns=[("LeftForeArm", "Z", 90)])
+    model(project, "Knight")
+    wave = play(unprefab, project, "Knight", "Take")
+    # The take bends the elbow upwards, so the upper arm rolls by 90 degrees, of which it shows half.
+    assert reach(wave, "LeftLowerArm", "LeftHand") == approx([0, 0.3, 0], abs=0.005)
+    assert np.degrees(np.arccos(place(wave, "LeftUpperArm", 1)[1, 1])) == approx(45, abs=1)
+
+
+def test_hips_that_are_alone_at_the_top_of_a_take_stay_a_bone(project, unprefab):
+    model(project, "Knight")
+    bones = bone_map(unprefab.convert(project).gltf("Knight"))
+    human = [{"boneName": path.split("/")[-1], "humanName": bone} for bone, path in bones.items()]
+    settings = {"animationType": 3, "avatarSetup": 1, "humanDescription": {"human": human, "hasExtraRoot": 0}}
+    project.file("Assets/Wave.fbx", fbx(skeleton(), beside=()), {"ModelImporter": settings})
+    assert bone_map(unprefab.convert(project).gltf("Wave")) == bones
+
+
 def test_a_model_can_copy_its_avatar(project, unprefab):
     model(project, "Twin", avatarSetup=2, lastHumanDescriptionAvatarSource=model(project, "Knight"))
     model(project, "Orphan", avatarSetup=2, lastHumanDescriptionAvatarSource=ref(9000000, "f" * 32))
@@ -117,9 +148,10 @@ def test_a_model_can_copy_its_avatar(project, unprefab):
     assert bone_map(output.gltf("Twin")) == bone_map(output.gltf("Orphan")) == bone_map(output.gltf("Knight"))
 
 
-def test_an_avatar_object_of_unity_5_gives_its_own_axes_and_limits(project, unprefab):
+@pytest.mark.parametrize("armature", [False, True])
+def test_an_avatar_object_of_unity_5_gives_its_own_axes_and_limits(project, unprefab, armature):
     bones = [(None, None, (0, 0, 0)), *skeleton()]
-    names, paths = [name for name, _, _ in bones], {None: ""}
+    names, paths = [name for name, _, _ in bones], {None: "Armature" * armature}
     for name, parent, _ in bones[1:]:
         paths[name] = f"{paths[parent]}/{name}".lstrip("/")
     sided = [[f"Left{name}", f"Right{name}"] for name in ("UpLeg", "Leg", "Foot", "Shoulder", "Arm", "ForeArm", "Hand")]
@@ -137,13 +169,24 @@ def test_an_avatar_object_of_unity_5_gives_its_own_axes_and_limits(project, unpr
         "m_SkeletonPose": {"data": {"m_X": [{"t": vector(*offset), "q": still} for _, _, offset in bones]}},
         "m_HumanBoneIndex": packed(names.index(name) if name in names else -1 for name in order),
     }
-    hashes = {zlib.crc32(path.encode()): path for path in paths.values()}
-    constant = {"m_AvatarSkeleton": {"data": {"m_ID": packed(hashes)}}, "m_Human": {"data": human}}
-    constant["m_HumanSkeletonIndexArray"] = packed(range(len(bones)))
-    asset = project.asset("Assets/Body.asset")
-    character(project, "Knight", ref(asset.add("Avatar", {"m_Avatar": constant, "m_TOS": hashes}, 90), asset.guid))
-    muscle_clip(project, "Wave", {"Left Forearm Stretch": 1})
-    assert reach(play(unprefab, project, "Knight", "Wave"), "LeftLowerArm", "LeftHand") == approx([0, 0.3, 0], abs=1e-3)
+    hashes = {zlib.crc32(path.encode()): path for path in ["", *paths.values()]}
+    whole = {"m_ID": packed(hashes), "m_Node": [{"m_ParentId": -1}, {"m_ParentId": 0}]}
+    # Blender's armatures lie on their backs at 100 times the size, which the human skeleton leaves out.
+    lying = {"rotation": (-(0.5**0.5), 0, 0, 0.5**0.5), "scale": (100, 100, 100)}
+    poses = [{"q": still}, {"q": vector(*lying["rotation"]), "s": vector(*lying["scale"])}]
+    constant = {"m_AvatarSkeleton": {"data": whole}, "m_Human": {"data": human}}
+    constant["m_AvatarSkeletonPose"] = {"data": {"m_X": poses}}
+    constant["m_HumanSkeletonIndexArray"] = packed(range(armature, len(bones) + armature))
+    asset, prefab = project.asset("Assets/Body.asset"), project.asset("Assets/Knight.prefab")
+    avatar = ref(asset.add("Avatar", {"m_Avatar": constant, "m_TOS": hashes}, 90), asset.guid)
+    top = prefab.thing("Knight")
+    prefab.component(top, "Animator", ANIMATOR, m_Enabled=1, m_Avatar=avatar)
+    hips = add_bones(prefab, prefab.thing("Armature", top, **lying) if armature else top, skeleton())["Hips"]
+    prefab.fields(hips.transform)["m_LocalScale"] = vector(*[0.01 if armature else 1] * 3)
+    muscle_clip(project, "Wave", {"Left Forearm Stretch": 1, "RootT.y": 1})
+    wave = play(unprefab, project, "Knight", "Wave")
+    assert reach(wave, "LeftLowerArm", "LeftHand") == approx([0, 0.3, 0], abs=1e-3)
+    assert place(wave, "Hips", 0)[1, 3] == approx(1, abs=0.15)
 
 
 def test_an_avatar_that_does_not_fit_is_reported(project, unprefab):
@@ -186,8 +229,7 @@ def test_a_retargeted_take_matches_its_muscle_clip_on_another_model(corpus, unpr
         for time in np.linspace(0, muscles.duration, 5)
     ]
     print(f"mean {np.mean(distances):.3f}%, worst {max(distances):.3f}%")
-    # The T-poses of run.fbx and jump.fbx are bent, so there it shows that muscles and takes roll the limbs differently.
-    assert max(distances) < (0.25 if take == "idle" else 2.5)
+    assert max(distances) < 0.65
 
 
 @pytest.mark.parametrize(
@@ -205,5 +247,5 @@ def test_a_guessed_bone_map_has_the_bones_of_unitys_own(corpus, unprefab, tmp_pa
     meta = source.with_name(source.name + ".meta").read_text()
     copy.with_name("Model.fbx.meta").write_text(meta.replace("    human:\n", "    human: []\n    unused:\n"))
     guessed = bone_map(unprefab.convert(copy, "--no-animations").gltf("Model"))
-    wanted = bone_map(unprefab.convert(source, "--no-animations").gltf(source.stem))
+    wanted = checked_bone_map(unprefab.convert(source, "--no-animations").gltf(source.stem))
     assert {bone: guessed.get(bone) for bone in wanted} == wanted

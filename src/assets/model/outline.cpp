@@ -33,7 +33,8 @@ public:
             gather_nodes();
         settle_names(gathered_, settings_);
         split_large_meshes();
-        const bool merges = !is_obj(scene_) && !settings_.preserve_hierarchy && gathered_[0].children.size() == 1;
+        const bool merges = !is_obj(scene_) && !settings_.preserve_hierarchy && gathered_[0].children.size() == 1 &&
+                            !is_human_bone(gathered_[gathered_[0].children[0]].name);
         const uint32_t root = merges ? gathered_[0].children[0] : 0;
         gathered_[root].name = name;
         arrange(root);
@@ -41,6 +42,12 @@ public:
     }
 
 private:
+    bool is_human_bone(std::string_view name) const {
+        return settings_.animation_type == AnimationType::humanoid &&
+               std::ranges::any_of(settings_.importer["humanDescription"]["human"].children(),
+                                   [&](Value bone) { return bone["boneName"].text() == name; });
+    }
+
     ModelNode& add_node(uint32_t parent, std::string_view name, const ufbx_node& source) {
         gathered_[parent].children.push_back(gathered_.size());
         return gathered_.emplace_back(

@@ -3,13 +3,14 @@
 #include "assets/animation/clip.hpp"
 #include "assets/model/model.hpp"
 #include "assets/model/outline.hpp"
-#include "convert/humanoid/pose.hpp"
+#include "convert/humanoid/muscle_reader.hpp"
 #include "convert/humanoid/rig.hpp"
 #include "scene/key_reduction.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace unprefab {
 namespace {
@@ -31,18 +32,18 @@ bool has_curve(const Clip& clip, size_t curve) {
     return curve != 0 && !clip.muscles[curve].empty();
 }
 
-std::vector<HumanPose> poses_of_muscles(const Clip& clip, const HumanAvatar& avatar, std::span<const float> times) {
-    std::vector<HumanPose> poses;
-    std::array<float, human_curve_count> values{};
-    for (const float time : times) {
+/// The pose at a time.
+using Poses = std::function<HumanPose(float)>;
+
+Poses poses_of_muscles(const Clip& clip, const HumanAvatar& avatar) {
+    return [&](float time) {
+        Muscles values{};
         for (size_t curve = 0; curve < values.size(); ++curve) values[curve] = clip.muscles[curve].evaluate(time);
-        poses.push_back(pose_from_muscles(avatar, values));
-    }
-    return poses;
+        return pose_from_muscles(avatar, values);
+    };
 }
 
-std::vector<HumanPose> poses_of_take(const Clip& clip, const HumanAvatar& source, const HumanAvatar& target,
-                                     std::span<const float> times) {
+Poses poses_of_take(const Clip& clip, const HumanAvatar& source, const HumanAvatar& target) {
     std::vector<HumanAvatar::Node> skeleton;
     std::vector<const TransformCurves*> curves;
     for (const ModelNode& node : clip.model->outline().nodes) {
@@ -65,15 +66,17 @@ std::vector<HumanPose> poses_of_take(const Clip& clip, const HumanAvatar& source
         present.masses[mapped_parent(present, bone)] += std::exchange(present.masses[bone], 0);
     }
 
-    const Retargeter retarget(present, target);
-    std::vector<HumanPose> poses;
-    std::vector<Transform> locals(skeleton.size());
-    for (const float time : times) {
+    return [read = MuscleReader(std::move(present)), &target, skeleton, curves, nodes](float time) {
+        std::vector<Transform> locals(skeleton.size());
         for (size_t node = 0; node < locals.size(); ++node)
             locals[node] = curves[node] ? curves[node]->evaluate(time, skeleton[node].local) : skeleton[node].local;
-        poses.push_back(retarget(bones_among(placements_of(skeleton, locals), nodes)));
-    }
-    return poses;
+        HumanPose pose = pose_from_muscles(target, read(bones_among(placements_of(skeleton, locals), nodes)));
+        // A jaw's neutral pose is open, so one that the take lacks keeps its T-pose.
+        if (target.has(jaw) && nodes[jaw] == HumanAvatar::unmapped)
+            pose.turns[jaw] = glm::inverse(target.axes[jaw].pre) * target.skeleton[target.nodes[jaw]].local.rotation *
+                              target.axes[jaw].post;
+        return pose;
+    };
 }
 
 /// The part of a rotation that is about the vertical.
@@ -83,21 +86,21 @@ Quat heading_of(Quat rotation) {
 
 /// Takes out the travel and the turning that Unity would hand to the Animator's object. Of travel that the clip bakes
 /// into its pose, the sway stays.
-void keep_in_place(const Clip& clip, std::span<HumanPose> poses, std::span<const float> times) {
+Poses kept_in_place(const Clip& clip, Poses poses) {
     const Vec3 level(1, 0, 1);
     const bool keeps_sway = setting(clip, "LoopBlendPositionXZ").flag();
     const bool keeps_turning = setting(clip, "LoopBlendOrientation").flag();
-    const Vec3 travel = (poses.back().position - poses.front().position) * level;
-    const Vec3 start = poses.front().position * level;
+    const HumanPose first = poses(0);
+    const Vec3 start = first.position * level;
+    const Vec3 speed = clip.duration > 0 ? ((poses(clip.duration).position * level) - start) / clip.duration : Vec3(0);
     const Vec3 spot = setting(clip, "KeepOriginalPositionXZ").flag() ? start : Vec3(0);
-    const Quat facing =
-        setting(clip, "KeepOriginalOrientation").flag() ? heading_of(poses.front().rotation) : Quat(1, 0, 0, 0);
-    for (size_t frame = 0; frame < poses.size(); ++frame) {
-        HumanPose& pose = poses[frame];
-        const float progress = frame == 0 ? 0 : times[frame] / times.back();
-        pose.position += spot - (keeps_sway ? start + (travel * progress) : pose.position * level);
+    const Quat facing = setting(clip, "KeepOriginalOrientation").flag() ? heading_of(first.rotation) : Quat(1, 0, 0, 0);
+    return [=, poses = std::move(poses)](float time) {
+        HumanPose pose = poses(time);
+        pose.position += spot - (keeps_sway ? start + (speed * time) : pose.position * level);
         if (!keeps_turning) pose.rotation = facing * glm::inverse(heading_of(pose.rotation)) * pose.rotation;
-    }
+        return pose;
+    };
 }
 
 /// A clip with no root curves, such as a hand's gesture, is meant to be laid over another and moves only its own bones.
@@ -131,29 +134,34 @@ void report_unused_settings(Report& report, const Clip& clip) {
         }
 }
 
-Track track_of(uint32_t node, Property property, std::span<const float> times,
-               std::span<const std::vector<Transform>> frames, const Mirror& mirror, float scale = 1) {
-    Keys keys{.times = {times.begin(), times.end()}};
-    for (const std::vector<Transform>& frame : frames) {
-        const auto [position, rotation, size] = mirror(frame[node]);
+/// The local transform of each node of an Avatar's skeleton at a time.
+using Frames = std::function<const std::vector<Transform>&(float)>;
+
+Track track_of(uint32_t node, Property property, std::span<const float> times, const Frames& frames,
+               const Mirror& mirror, float scale = 1) {
+    const auto evaluate = [&](float time, std::vector<float>& values) {
+        const auto [position, rotation, size] = mirror(frames(time)[node]);
         if (property == Property::position)
-            keys.values.insert(keys.values.end(), {position.x, position.y, position.z});
+            values.insert(values.end(), {position.x, position.y, position.z});
         else
-            keys.values.insert(keys.values.end(), {rotation.x, rotation.y, rotation.z, rotation.w});
-    }
-    return {node, property, std::make_shared<const Keys>(reduce_keys(std::move(keys), property, scale))};
+            values.insert(values.end(), {rotation.x, rotation.y, rotation.z, rotation.w});
+    };
+    return {node, property,
+            std::make_shared<const Keys>(reduce_keys(sample_bends(times, evaluate, property, scale), property, scale))};
 }
 
 /// `source` is the Avatar of a take, and null for muscle curves.
 std::vector<Track> bake(Context& context, const Clip& clip, const HumanAvatar* source, const HumanAvatar& avatar) {
     const std::vector<float> times = clip.frame_times();
-    std::vector<HumanPose> poses =
-        source ? poses_of_take(clip, *source, avatar, times) : poses_of_muscles(clip, avatar, times);
-    if (!context.settings.keep_root_motion) keep_in_place(clip, poses, times);
+    Poses poses = source ? poses_of_take(clip, *source, avatar) : poses_of_muscles(clip, avatar);
+    if (!context.settings.keep_root_motion) poses = kept_in_place(clip, std::move(poses));
     const bool is_mirrored = setting(clip, "Mirror").flag();
-    std::vector<std::vector<Transform>> frames;
-    frames.reserve(poses.size());
-    for (const HumanPose& pose : poses) frames.push_back(apply_pose(avatar, is_mirrored ? pose.mirrored() : pose));
+    std::unordered_map<float, std::vector<Transform>> known;
+    const Frames frames = [&](float time) -> const std::vector<Transform>& {
+        std::vector<Transform>& frame = known[time];
+        if (frame.empty()) frame = apply_pose(avatar, is_mirrored ? poses(time).mirrored() : poses(time));
+        return frame;
+    };
     report_unused_settings(context.report, clip);
 
     const Mirror& mirror = context.settings.mirror;
@@ -173,16 +181,17 @@ std::vector<Track> bake(Context& context, const Clip& clip, const HumanAvatar* s
 void hold_unmapped_nodes(const SceneBuilder& builder, const HumanRig& rig, std::vector<Track>& tracks) {
     constexpr float nearly = 1e-6F;
     const std::array times{0.F};
-    std::array<std::vector<Transform>, 1> frames;
-    for (const HumanAvatar::Node& node : rig.avatar.skeleton) frames[0].push_back(node.local);
+    std::vector<Transform> t_pose;
+    for (const HumanAvatar::Node& node : rig.avatar.skeleton) t_pose.push_back(node.local);
+    const Frames frames = [&](float) -> const std::vector<Transform>& { return t_pose; };
     for (uint32_t node = 1; node < rig.objects.size(); ++node) {
         if (rig.objects[node] == no_object || std::ranges::count(rig.avatar.nodes.items, node) != 0) continue;
         const Transform& rest = builder.hierarchy[rig.objects[node]].local;
         const auto hold = [&](Property property) {
             tracks.push_back(track_of(node, property, times, frames, builder.mirror));
         };
-        if (std::abs(glm::dot(rest.rotation, frames[0][node].rotation)) < 1 - nearly) hold(Property::rotation);
-        if (glm::distance(rest.position, frames[0][node].position) > nearly) hold(Property::position);
+        if (std::abs(glm::dot(rest.rotation, t_pose[node].rotation)) < 1 - nearly) hold(Property::rotation);
+        if (glm::distance(rest.position, t_pose[node].position) > nearly) hold(Property::position);
     }
 }
 

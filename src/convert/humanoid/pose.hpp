@@ -2,8 +2,6 @@
 
 #include "assets/avatar/body.hpp"
 
-#include <span>
-
 namespace unprefab {
 
 /// One frame of a humanoid clip, with the muscles as rotations.
@@ -20,26 +18,12 @@ struct HumanPose {
     HumanPose mirrored() const;
 };
 
-/// `curves` has the value of each of the `human_curve_count` curves.
-HumanPose pose_from_muscles(const HumanAvatar& avatar, std::span<const float> curves);
+/// The value of each curve of a humanoid clip.
+using Muscles = std::array<float, human_curve_count>;
 
-/// Reads poses of one Avatar's bones as poses for another.
-class Retargeter {
-public:
-    Retargeter(const HumanAvatar& source, const HumanAvatar& target);
+HumanPose pose_from_muscles(const HumanAvatar& avatar, const Muscles& muscles);
 
-    HumanPose operator()(const PerBone<Placement>& bones) const;
-
-private:
-    const HumanAvatar& source_;
-    const HumanAvatar& target_;
-    /// The source's T-pose.
-    std::vector<Placement> rest_;
-    /// The nearest bone above each in the target's skeleton that the source has too.
-    PerBone<HumanBone> bases_;
-    /// The turns of bones that the source lacks.
-    HumanPose unmatched_;
-};
+Quat twist_by(float angle);
 
 /// The Avatar's skeleton in that pose: the local transform of each node.
 std::vector<Transform> apply_pose(const HumanAvatar& avatar, const HumanPose& pose);

@@ -13,6 +13,7 @@ from unity_project import CUBE, color, ref, vector
 ANIMATION_CLIP, AVATAR, CONTROLLER, ANIMATOR, ANIMATION, BLEND_TREE, OVERRIDES = 74, 90, 91, 95, 111, 206, 221
 TRANSITION, STATE, MACHINE = 1101, 1102, 1107
 STEP = "Infinity"
+CONSTANT_KEYS, LINEAR_KEYS = 2, 4
 
 
 def crc(text):
@@ -342,8 +343,8 @@ def test_only_an_avatar_finds_a_skeleton_further_down(project, unprefab, has_ava
     assert len(unprefab.convert(project).gltf("Rig").json.get("animations", [])) == (3 if has_avatar else 0)
 
 
-def fbx(take):
-    """Hips and Prop, in centimetres at 30 frames a second. Hips moves 100 along X in a second, evenly."""
+def fbx(take, frames=(0, 30), interpolation=LINEAR_KEYS):
+    """Hips and Prop, in centimetres at 30 frames a second, for a second. Hips moves 100 along X between the frames."""
     second = 46186158000
     return f"""; FBX 7.4.0 project file
 FBXHeaderExtension: {{
@@ -370,9 +371,9 @@ Objects: {{
     AnimationCurveNode: 12, "AnimCurveNode::T", "" {{
     }}
     AnimationCurve: 13, "AnimCurve::", "" {{
-        KeyTime: *2 {{ a: 0,{second} }}
+        KeyTime: *2 {{ a: {frames[0] * second // 30},{frames[1] * second // 30} }}
         KeyValueFloat: *2 {{ a: 0,100 }}
-        KeyAttrFlags: *1 {{ a: 4 }}
+        KeyAttrFlags: *1 {{ a: {interpolation} }}
         KeyAttrDataFloat: *4 {{ a: 0,0,0,0 }}
         KeyAttrRefCount: *1 {{ a: 2 }}
     }}
@@ -400,6 +401,35 @@ def test_a_model_plays_its_cuts_and_the_files_named_after_it(project, unprefab):
     assert late.json["extras"]["unity"]["events"][0]["time"] == 0.25
     assert late.unity_position("Knight/Hips", 0) == approx([-0.5, 0, 0], abs=1e-5)
     assert run.unity_position("Knight/Hips", 0.25) == approx([-0.25, 0, 0], abs=1e-5)
+
+
+@pytest.mark.parametrize(("keys", "frame", "metres"), [(LINEAR_KEYS, 15.25, 0.1796875), (CONSTANT_KEYS, 14.5, 0)])
+def test_a_take_is_smooth_between_its_frames_unless_it_steps(project, unprefab, keys, frame, metres):
+    # The slope is half a metre a frame where the leap starts, and a whole one at the end of the take.
+    project.file("Assets/Knight.fbx", fbx("Leap", (15, 16), keys))
+    leap = Playback(unprefab.convert(project).validate().gltf("Knight"), "Leap")
+    assert leap.unity_position("Knight/Hips", frame / 30) == approx([-metres, 0, 0], abs=2e-4)
+
+
+def test_a_cut_of_the_only_take_may_call_it_by_an_old_name(project, unprefab):
+    cut = {"name": "Late", "takeName": "Gone", "firstFrame": 15, "lastFrame": 30}
+    project.file("Assets/Knight.fbx", fbx("Take 001"), {"ModelImporter": {"animations": {"clipAnimations": [cut]}}})
+    assert Playback(unprefab.convert(project).gltf("Knight"), "Late").duration == 0.5
+
+
+def test_a_built_controller_names_a_machine_that_its_table_lacks(project, unprefab):
+    state = {"m_FullPathID": crc("Base.Air.Fall")}
+    entry = {"m_FullPathID": crc("Base.Air"), "m_IsEntry": 1}
+    entry["m_TransitionConstantArray"] = [{"data": {"m_Destination": 0}}]
+    machine = {"m_StateConstantArray": [{"data": state}], "m_SelectorStateConstantArray": [{"data": entry}]}
+    tables = {"m_LayerArray": [{"data": {"m_StateMachineIndex": 0}}], "m_StateMachineArray": [{"data": machine}]}
+    asset = project.asset("Assets/Built.controller")
+    fields = {"m_Controller": tables, "m_TOS": {crc("Base.Air.Fall"): "Base.Air.Fall"}}
+    prefab, top = rig(project)
+    controller = ref(asset.add("AnimatorController", fields, CONTROLLER), asset.guid)
+    prefab.component(top, "Animator", ANIMATOR, m_Controller=controller)
+    (layer,) = unprefab.convert(project).gltf("Rig").node("Rig")["extras"]["unity"]["animator"]["layers"]
+    assert layer["transitions"] == [{"from": "Air.Entry", "to": "Air.Fall", "conditions": []}]
 
 
 @pytest.mark.parametrize("pair", ["fusion-cosmetics", "nomai-buttons"])

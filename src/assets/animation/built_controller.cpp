@@ -1,3 +1,4 @@
+#include "assets/animation/clip.hpp"
 #include "assets/animation/controller_readers.hpp"
 #include "assets/library.hpp"
 #include "formats/value_math.hpp"
@@ -19,7 +20,7 @@ public:
     using ControllerReader::ControllerReader;
 
     Controller read() {
-        for (const auto& [hash, text] : object_.fields["m_TOS"].entries()) names_.emplace(hash.integer(), text.text());
+        for (const auto& [hash, text] : object_.fields["m_TOS"].entries()) add_name(hash.integer(), text.text());
         const Value tables = object_.fields["m_Controller"];
         for (const Value parameter : tables["m_Values"]["data"]["m_ValueArray"]) {
             using enum Controller::ParameterType;
@@ -39,6 +40,16 @@ public:
     }
 
 private:
+    /// The table can lack the path of a machine, which leads the paths of its states.
+    void add_name(int64_t hash, std::string_view text) {
+        names_.emplace(hash, text);
+        uint32_t lead = 0;
+        for (size_t from = 0, dot = 0; (dot = text.find('.', from + 1)) != std::string_view::npos; from = dot) {
+            lead = name_hash(text.substr(from, dot - from), lead);
+            names_.emplace(lead, text.substr(0, dot));
+        }
+    }
+
     std::string name_of(Value hash) const {
         const auto found = names_.find(hash.integer());
         return found != names_.end() ? std::string(found->second) : std::to_string(hash.integer());

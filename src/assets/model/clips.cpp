@@ -57,7 +57,10 @@ std::vector<ModelClip> clips_of(const ufbx_scene& scene, const ImportSettings& s
     std::vector<ModelClip> clips;
     for (const Value cut : cuts) {
         const std::string_view take_name = cut["takeName"].text();
-        const auto take = take_name.empty() ? takes.begin() : std::ranges::find(takes, take_name, &ModelClip::take);
+        // The name does not count when there is one take: those of Unity's own Standard Assets are out of date.
+        const auto take = take_name.empty() || takes.size() == 1
+                              ? takes.begin()
+                              : std::ranges::find(takes, take_name, &ModelClip::take);
         if (take == takes.end()) continue;
         clips.push_back({std::string(cut["name"].text()), take->take, take->stack, cut["firstFrame"].number() / rate,
                          cut["lastFrame"].number() / rate, cut});

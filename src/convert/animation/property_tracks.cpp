@@ -238,6 +238,12 @@ private:
         const bool shows =
             (has_mesh && (is_renderer(property.class_id) || property.class_id == ClassId::sprite_renderer)) ||
             (has_light && property.class_id == ClassId::light);
+        if (property.kind == Kind::blend_shape && has_mesh) {
+            builder_.inform(
+                Code::not_converted, object_,
+                fmt::format("a curve is left out, since the mesh has no blend shape {}", spelling(property.name)));
+            return;
+        }
         builder_.context.report.add(shows ? Level::warning : Level::info, Code::not_converted,
                                     {builder_.root.source, builder_.hierarchy.path(object_)},
                                     fmt::format("a curve on the {} {} of a {} is not converted",

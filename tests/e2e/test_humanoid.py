@@ -136,7 +136,8 @@ def test_hips_that_are_alone_at_the_top_of_a_take_stay_a_bone(project, unprefab)
     model(project, "Knight")
     bones = bone_map(unprefab.convert(project).gltf("Knight"))
     human = [{"boneName": path.split("/")[-1], "humanName": bone} for bone, path in bones.items()]
-    settings = {"animationType": 3, "avatarSetup": 1, "humanDescription": {"human": human, "hasExtraRoot": 0}}
+    settings = {"serializedVersion": 22200, "animationType": 3, "avatarSetup": 1}
+    settings |= {"humanDescription": {"human": human, "hasExtraRoot": 0}}
     project.file("Assets/Wave.fbx", fbx(skeleton(), beside=()), {"ModelImporter": settings})
     assert bone_map(unprefab.convert(project).gltf("Wave")) == bones
 

@@ -15,9 +15,19 @@ using Json = nlohmann::json;
 /// The members that name a file which the viewer reads, from the output folder.
 constexpr std::string_view side_file_keys[] = {"color", "color_map", "cubemap", "light_probes", "mesh", "weight_maps"};
 
+// Text is UTF-8 here, which a path on Windows assumes only of char8_t.
+fs::path path_of(const std::string& text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+std::string text_of(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
 /// The extension, in lower case.
 std::string kind_of(const fs::path& file) {
-    std::string extension = file.extension().string();
+    std::string extension = text_of(file.extension());
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
     return extension;
 }
@@ -49,7 +59,7 @@ fs::path output_folder_of(const fs::path& file) {
     for (fs::path folder = file; folder.has_relative_path();) {
         folder = folder.parent_path();
         if (!fs::is_regular_file(folder / "manifest.json")) continue;
-        const std::string below = file.lexically_relative(folder).generic_string();
+        const std::string below = text_of(file.lexically_relative(folder));
         // The meshes of entity lists have no rows.
         bool is_listed = below.starts_with("meshes/");
         for_each_string(folder / "manifest.json",
@@ -76,9 +86,9 @@ std::string decoded(std::string_view uri) {
     return text;
 }
 
-ServedFiles::ServedFiles(const fs::path& path) {
-    if (!fs::exists(path)) throw std::runtime_error("there is no such file or folder");
-    const fs::path real = fs::canonical(path);
+ServedFiles::ServedFiles(const std::string& path) {
+    if (!fs::exists(path_of(path))) throw std::runtime_error("there is no such file or folder");
+    const fs::path real = fs::canonical(path_of(path));
     if (fs::is_directory(real)) {
         folder_ = real;
         if (!inside("manifest.json"))
@@ -88,16 +98,17 @@ ServedFiles::ServedFiles(const fs::path& path) {
     if (!fs::is_regular_file(real) || !is_viewable(real))
         throw std::runtime_error("it is no .glb, .gltf, .vrm or entity list; run `convert` first, and view its output");
     folder_ = output_folder_of(real);
-    lone_file_ = real.lexically_relative(folder_).generic_string();
+    lone_file_ = text_of(real.lexically_relative(folder_));
     add_with_references(lone_file_);
 }
 
-std::optional<fs::path> ServedFiles::find(const std::string& path) const {
-    return lone_file_.empty() || only_.contains(path) ? inside(path) : std::nullopt;
+std::optional<std::string> ServedFiles::find(const std::string& path) const {
+    const auto file = lone_file_.empty() || only_.contains(path) ? inside(path) : std::nullopt;
+    return file ? std::optional(text_of(*file)) : std::nullopt;
 }
 
 std::string ServedFiles::description() const {
-    Json json{{"name", (lone_file_.empty() ? folder_ : fs::path(lone_file_)).filename().string()}};
+    Json json{{"name", text_of((lone_file_.empty() ? folder_ : path_of(lone_file_)).filename())}};
     if (!lone_file_.empty()) json["file"] = lone_file_;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -107,7 +118,7 @@ std::optional<fs::path> ServedFiles::inside(const std::string& path) const {
     if (path.find_first_of(std::string_view("\\:\0", 3)) != std::string::npos) return {};
     if (path.starts_with('/') || ("/" + path + "/").find("/../") != std::string::npos) return {};
     try {
-        const fs::path real = fs::canonical(folder_ / path);
+        const fs::path real = fs::canonical(folder_ / path_of(path));
         const bool is_below = std::ranges::mismatch(folder_, real).in1 == folder_.end();
         return is_below && fs::is_regular_file(real) ? std::optional(real) : std::nullopt;
     } catch (const fs::filesystem_error&) {
@@ -117,13 +128,13 @@ std::optional<fs::path> ServedFiles::inside(const std::string& path) const {
 
 void ServedFiles::add_with_references(const std::string& path) {
     for (std::vector<std::string> waiting{path}; !waiting.empty();) {
-        const fs::path next = waiting.back();
+        const std::string next = waiting.back();
         waiting.pop_back();
-        const std::optional<fs::path> file = inside(next.generic_string());
-        if (!file || !only_.insert(next.generic_string()).second || !is_viewable(next)) continue;
+        const std::optional<fs::path> file = inside(next);
+        if (!file || !only_.insert(next).second || !is_viewable(*file)) continue;
         for_each_string(*file, [&](const std::string& key, const std::string& text) {
             if (key == "uri")
-                waiting.push_back((next.parent_path() / decoded(text)).lexically_normal().generic_string());
+                waiting.push_back(text_of((path_of(next).parent_path() / path_of(decoded(text))).lexically_normal()));
             if (std::ranges::count(side_file_keys, key) != 0) waiting.push_back(text);
         });
     }

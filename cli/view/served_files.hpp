@@ -11,10 +11,10 @@ namespace unprefab::cli {
 class ServedFiles {
 public:
     /// Throws std::runtime_error if `path` is neither.
-    explicit ServedFiles(const std::filesystem::path& path);
+    explicit ServedFiles(const std::string& path);
 
     /// The file at that path below the output folder, with forward slashes, if it is one of them.
-    std::optional<std::filesystem::path> find(const std::string& path) const;
+    std::optional<std::string> find(const std::string& path) const;
 
     /// Tells the viewer the `name` of what it shows and, for one output, its `file`.
     std::string description() const;

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(unprefab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(UNPREFAB_VIEWER "Build the viewer of `unprefab view` into the program; it takes Node.js and Boost" ON)
-option(UNPREFAB_TESTS "Offer the targets `tests` and `benchmarks`" OFF)
+option(UNPREFAB_TESTS "Offer the targets of tests/, bench/ and fuzz/" OFF)
 option(UNPREFAB_BATCH "Compile each folder as one file: a faster first build, but a slower one after an edit" ON)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -53,9 +53,9 @@ class Job:
 
 
 JOBS = {
-    "list": Job("list all objects", 20, ["list", "--json"], list_object),
+    "list": Job("list all objects", 50, ["list", "--json"], list_object),
     "fields": Job("read every object's fields", 10, ["dump"], read_fields),
-    "textures": Job("textures to PNG", 6, ["extract", "--type", "texture", "--raw"], save_texture),
+    "textures": Job("textures to PNG", 10, ["extract", "--type", "texture", "--raw"], save_texture),
     "meshes": Job("meshes out", 30, ["extract", "--type", "mesh"], save_mesh),
 }
 

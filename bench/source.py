@@ -1,4 +1,4 @@
-"""Times source content beside its peers: models against assimp, a package against tar, and scenes of two sizes."""
+"""Times source content beside its peers: models against assimp, a package against tar, two sizes of scene, re-runs."""
 
 import argparse
 import io
@@ -55,13 +55,20 @@ def compare_models(convert: Command, models: list[Path], scratch: Path) -> str:
     """Each file alone, without its project, since assimp reads none."""
     ours, theirs, compared, out = 0.0, 0.0, 0, scratch / "out"
     (scratch / "model").mkdir()
-    for model in models:
+    (scratch / "models").mkdir()
+    for number, model in enumerate(models):
         copy = Path(shutil.copyfile(model, scratch / "model/model.fbx"))
         own, peer = run([*convert, copy], out, 1), run(["assimp", "export", copy, out / "model.glb"], out, 1)
         if own and peer:
             ours, theirs, compared = ours + own[0], theirs + peer[0], compared + 1
+            shutil.copyfile(model, scratch / f"models/{number}.fbx")
+    together = run([*convert, scratch / "models"], out)
+    assert together
     title = f"{compared} of {len(models)} FBX files to GLB"
-    return f"| {title} | {ours:.2f} s | `assimp export` {theirs:.2f} s | {theirs / ours:.1f} times as fast |"
+    return "\n".join(
+        f"| {title}, {way} | {seconds:.2f} s | `assimp export` {theirs:.2f} s | {theirs / seconds:.1f} times as fast |"
+        for way, seconds in (("a run for each", ours), ("in one run", together[0]))
+    )
 
 
 def write_package(file: Path, props: int) -> None:
@@ -125,9 +132,26 @@ def compare_scenes(convert: Command, scratch: Path) -> str:
     )
 
 
+def compare_reruns(convert: Command, inputs: list[Path], scratch: Path) -> str:
+    """Each input twice into one folder."""
+    pairs = []
+    for path in inputs:
+        if first := run([*convert, path], scratch / "out", 1):
+            start = time.perf_counter()
+            subprocess.run([*convert, path], check=True)
+            pairs.append((first[0], time.perf_counter() - start))
+    firsts, seconds = (sum(times) for times in zip(*pairs, strict=True))
+    over = [first for first, second in pairs if second > first / 10]
+    return (
+        f"| {len(pairs)} inputs again, unchanged | {seconds:.2f} s | first runs: {firsts:.2f} s "
+        f"| {seconds / firsts:.1%}; over 10% for {len(over)}, whose first runs took up to {max(over, default=0):.2f} s |"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", type=Path, help="a folder that holds FBX files, at any depth")
+    parser.add_argument("--again", type=Path, nargs="+", help="inputs to convert twice")
     parser.add_argument("--program", type=Path, default=Path("build/release/unprefab"))
     arguments = parser.parse_args()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
@@ -138,7 +162,9 @@ def main() -> None:
         print("| job | unprefab | beside | ratio |\n|---|---|---|---|")
         print(compare_models(convert, models, scratch), flush=True)
         print(compare_package(convert, scratch), flush=True)
-        print(compare_scenes(convert, scratch))
+        print(compare_scenes(convert, scratch), flush=True)
+        if arguments.again:
+            print(compare_reruns(convert, arguments.again, scratch))
 
 
 if __name__ == "__main__":

@@ -12,13 +12,14 @@ target_link_libraries(test_support PUBLIC unprefab_base GTest::gmock GTest::gtes
 target_link_libraries(test_support PRIVATE PkgConfig::zip PkgConfig::compression)
 target_compile_definitions(test_support PRIVATE UNPREFAB_ROOT="${PROJECT_SOURCE_DIR}")
 # Optimising test code only slows the build.
-target_compile_options(test_support PUBLIC -O0)
+target_compile_options(test_support PRIVATE -O0)
 
 # One program for each folder, named test_FOLDER.
 function(add_test_folder name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
     add_executable(test_${name} EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(test_${name} PRIVATE test_support unprefab_${name} ${ARGN})
+    target_compile_options(test_${name} PRIVATE -O0)
     batch_by_folder(test_${name} ${sources})
     add_dependencies(tests test_${name})
     add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)

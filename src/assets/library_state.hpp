@@ -7,6 +7,8 @@
 #include "base/once.hpp"
 #include "formats/serialized/layouts.hpp"
 
+#include <deque>
+
 namespace unprefab {
 
 /// An asset with what has been read of it. Every Asset that a Library hands out is one.

@@ -47,7 +47,9 @@ struct Mount::Member {
     /// It belongs to a project, so it is not opened even if it is a container.
     bool is_project_asset = false;
     bool is_readable = false;
-    std::optional<Volume> contents;
+    std::unique_ptr<Volume> contents;
+    /// Those of a bundle, which are examined along with it: a game has thousands, each with too few to share out.
+    std::vector<Member> members;
 };
 
 void Mount::add_inputs(std::span<const std::string> paths) {
@@ -158,8 +160,10 @@ void Mount::examine(Member& member, int depth) {
                 fail(Code::limit_exceeded,
                      "archives lie inside each other deeper than the limit of {} levels; unpack one",
                      limits::archive_depth);
-            member.contents =
-                storage_.open_container(format, joined(asset.volume->name, asset.stored_path), asset.data);
+            member.contents = std::make_unique<Volume>(
+                storage_.open_container(format, joined(asset.volume->name, asset.stored_path), asset.data));
+            if (member.contents->kind == Volume::Kind::bundle)
+                member.members = examined_members(*member.contents, {""}, depth + 1);
             return;
         }
         const bool is_source =
@@ -176,8 +180,7 @@ void Mount::examine(Member& member, int depth) {
     asset.guid = guid.value_or(Guid{hash128(as_bytes(asset.source))});
 }
 
-void Mount::add_volume(Volume opened, const Request& request, int depth) {
-    const Volume& volume = volumes_.emplace_back(std::move(opened));
+std::vector<Mount::Member> Mount::examined_members(const Volume& volume, const Request& request, int depth) {
     const VolumeLayout layout(volume);
     std::vector<Member> members = members_of(volume, layout, request);
     const VolumePlan plan = plan_volume && volume.kind != Volume::Kind::bundle ? plan_volume(volume) : VolumePlan();
@@ -191,15 +194,26 @@ void Mount::add_volume(Volume opened, const Request& request, int depth) {
             report_.attempt(member.asset.is_requested ? Level::error : Level::warning,
                             {joined(volume.name, member.asset.source)}, [&] { examine(member, depth); });
     });
-    note_absent_assets(volume, layout, members);
+    if (volume.kind != Volume::Kind::bundle) note_absent_assets(volume, layout, members);
+    return members;
+}
 
+void Mount::add_volume(Volume opened, const Request& request, int depth) {
+    const Volume& volume = *volumes_.emplace_back(std::make_unique<Volume>(std::move(opened)));
+    add_members(examined_members(volume, request, depth), depth);
+}
+
+void Mount::add_members(std::vector<Member> members, int depth) {
     for (Member& member : members) {
         const Asset& asset = member.asset;
         if (member.is_named) {
             const bool is_package = member.contents && member.contents->kind == Volume::Kind::package;
             inputs.push_back({std::string(file_name_of(asset.source)), is_package ? asset.data : nullptr});
         }
-        if (member.contents) {
+        if (member.contents && member.contents->kind == Volume::Kind::bundle) {
+            volumes_.push_back(std::move(member.contents));
+            add_members(std::move(member.members), depth + 1);
+        } else if (member.contents) {
             add_volume(std::move(*member.contents), {""}, depth + 1);
         } else if (member.is_readable) {
             if (member.is_named && asset.is_requested) named_files.push_back(assets.size());

@@ -4,8 +4,6 @@
 #include "storage/storage.hpp"
 #include "storage/surroundings.hpp"
 
-#include <deque>
-
 namespace unprefab {
 
 class VolumeLayout;
@@ -41,6 +39,8 @@ private:
     Volume open_surroundings(const Surroundings& place);
     void add_place(const Surroundings& place, const Request& request);
     void add_volume(Volume opened, const Request& request, int depth);
+    void add_members(std::vector<Member> members, int depth);
+    std::vector<Member> examined_members(const Volume& volume, const Request& request, int depth);
     std::vector<Member> members_of(const Volume& volume, const VolumeLayout& layout, const Request& request);
     void follow_catalogs(const Volume& volume, std::span<Member> members, std::span<const std::string> select);
     void examine(Member& member, int depth);
@@ -49,7 +49,7 @@ private:
     Storage& storage_;
     Report& report_;
     TaskPool& pool_;
-    std::deque<Volume> volumes_;
+    std::vector<std::unique_ptr<Volume>> volumes_;
 };
 
 } // namespace unprefab

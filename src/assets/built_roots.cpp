@@ -64,7 +64,9 @@ void examine(const Library& library, const Asset& asset, const ContainerNames& n
             const Value fields = file.read(index, arena);
             const Reference owner = Reference::of(fields["m_GameObject"]);
             if (Reference::of(fields["m_Father"]).is_null() && !owner.is_null() && owner.is_local())
-                found.roots.push_back(root_of(library, {&asset, owner.id}, false, names));
+                library.report().attempt(Level::error, {asset.source}, [&] {
+                    found.roots.push_back(root_of(library, {&asset, owner.id}, false, names));
+                });
         });
     }
 }

@@ -22,6 +22,8 @@ void require_no_lfs_pointer(ByteSpan head) {
     require_no_conflict(head.text());
     if (const std::string_view format = foreign_model_format(asset.source); !format.empty())
         fail(Code::unsupported, "{} models are not read; export it as FBX", format);
+    if (const std::string extension = extension_of(asset.source); extension == ".glb" || extension == ".gltf")
+        fail(Code::unsupported, "glTF models are not read; open this file beside the output, or export it as FBX");
     if (head.empty()) fail(Code::damaged, "the file is empty");
     fail(Code::unrecognised, "it is not a Unity asset, an FBX or OBJ model, a package or a bundle; it may be damaged "
                              "or encrypted");

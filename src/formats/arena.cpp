@@ -31,7 +31,7 @@ std::span<const Value> Arena::copy(std::span<const Value> values) {
 
 std::string_view Arena::copy(std::string_view text) {
     const std::span<uint8_t> room = allocate_bytes(text.size());
-    std::ranges::copy(as_bytes(text), room.begin());
+    std::copy_n(as_bytes(text).data(), text.size(), room.data());
     return as_text(room);
 }
 

@@ -130,7 +130,7 @@ void decode_fadpcm_block(const uint8_t* block, size_t channel, size_t /*channels
 Bytes pcm_to_wav(const Sound& sound, PcmFormat format) {
     const ByteSpan data = take_data(sound, uint64_t{sound.frames} * sound.channels * sample_size(format));
     std::vector<uint8_t> file = blank_wav(sound, format);
-    std::ranges::copy(data, file.begin() + sizeof(WavHeader));
+    std::copy(data.begin(), data.end(), file.begin() + sizeof(WavHeader));
     return Bytes(std::move(file));
 }
 

@@ -1,5 +1,6 @@
 #include "cpp2il.hpp"
 
+#include "paths.hpp"
 #include "system.hpp"
 
 #include <fmt/core.h>
@@ -13,9 +14,9 @@ namespace fs = std::filesystem;
 
 /// Cpp2IL wants the folder of the executable, or an APK.
 fs::path game_around(const std::string& input) {
-    fs::path path = fs::absolute(input).lexically_normal();
+    fs::path path = fs::absolute(path_from(input)).lexically_normal();
     for (fs::path inner = path; inner.has_relative_path(); inner = inner.parent_path())
-        if (inner.filename().string().ends_with("_Data")) return inner.parent_path();
+        if (utf8_from(inner.filename()).ends_with("_Data")) return inner.parent_path();
     return path;
 }
 
@@ -25,7 +26,7 @@ struct TemporaryFolder {
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;
     ~TemporaryFolder() {
         std::error_code ignored;
-        if (!path.empty()) fs::remove_all(path, ignored);
+        if (!path.empty()) fs::remove_all(path_from(path), ignored);
     }
 
     std::string path;
@@ -41,11 +42,11 @@ int with_stand_in_assemblies(const std::string& program, Inputs& inputs, const M
         folder.path = make_temporary_folder();
         // Without that processor the stand-ins lack [SerializeField].
         const int status =
-            run_to_end({program, "--game-path", game_around(inputs.paths.front()).string(), "--use-processor",
+            run_to_end({program, "--game-path", utf8_from(game_around(inputs.paths.front())), "--use-processor",
                         "attributeanalyzer", "--output-as", "dummydll", "--output-to", folder.path},
                        manner.quiet);
         if (status != 0) throw std::runtime_error(fmt::format("it ended with status {}", status));
-        if (fs::is_empty(folder.path)) throw std::runtime_error("it wrote no assemblies");
+        if (fs::is_empty(path_from(folder.path))) throw std::runtime_error("it wrote no assemblies");
         inputs.assemblies.push_back(folder.path);
     } catch (const std::runtime_error& error) {
         outcome.errors.push_back({"read-failed", program,

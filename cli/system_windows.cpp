@@ -1,5 +1,7 @@
 #include "system.hpp"
 
+#include "paths.hpp"
+
 #include <conio.h>
 #include <fcntl.h>
 #include <io.h>
@@ -91,7 +93,7 @@ std::string make_temporary_folder() {
     // Each user has a temporary folder of their own.
     for (DWORD number = GetCurrentProcessId();; ++number) {
         const auto folder = std::filesystem::temp_directory_path() / ("unprefab-" + std::to_string(number));
-        if (std::filesystem::create_directory(folder)) return folder.string();
+        if (std::filesystem::create_directory(folder)) return utf8_from(folder);
     }
 }
 

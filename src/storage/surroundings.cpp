@@ -13,8 +13,12 @@ namespace {
 // Paths are only taken apart with it: on Windows its calls know neither long paths nor network drives.
 namespace fs = std::filesystem;
 
+std::string utf8_text(const std::u8string& text) {
+    return {text.begin(), text.end()};
+}
+
 bool is_there(const fs::path& path) {
-    return status_of(path.string()).kind != FileStatus::Kind::missing;
+    return status_of(utf8_text(path.u8string())).kind != FileStatus::Kind::missing;
 }
 
 bool has_meta(fs::path path) {
@@ -40,7 +44,7 @@ std::optional<fs::path> project_around(const fs::path& input) {
 void add_neighbours(const fs::path& folder, Surroundings& found) {
     std::vector<FolderEntry> entries;
     try {
-        entries = list_folder(folder.string());
+        entries = list_folder(utf8_text(folder.u8string()));
     } catch (const Error&) {
         // A file can be readable in a folder that is not.
         return;
@@ -58,9 +62,10 @@ void add_neighbours(const fs::path& folder, Surroundings& found) {
 } // namespace
 
 Surroundings surroundings_of(const std::string& utf8_path) {
-    fs::path input = absolute_path(utf8_path);
+    const std::string absolute = absolute_path(utf8_path);
+    fs::path input = std::u8string(absolute.begin(), absolute.end());
     if (!input.has_filename()) input = input.parent_path();
-    const FileStatus::Kind kind = status_of(input.string()).kind;
+    const FileStatus::Kind kind = status_of(utf8_text(input.u8string())).kind;
     if (kind == FileStatus::Kind::missing) {
         std::error_code cause;
         static_cast<void>(fs::status(input, cause));
@@ -81,8 +86,8 @@ Surroundings surroundings_of(const std::string& utf8_path) {
     } else {
         add_neighbours(root, found);
     }
-    found.root = root.string();
-    if (root != input) found.input = input.lexically_relative(root).generic_string();
+    found.root = utf8_text(root.u8string());
+    if (root != input) found.input = utf8_text(input.lexically_relative(root).generic_u8string());
     return found;
 }
 

@@ -99,6 +99,8 @@ std::vector<CommandHelp> Command::help_of_commands() const {
 int run_program(int argc, char** argv, void (*declare)(Command& program)) {
     CLI::App app("Gets 3D content out of Unity's files, with no Unity installed.", "unprefab");
     app.set_version_flag("--version", std::string(version()));
+    // On Windows the parser would take a path that starts with a slash for an option.
+    app.allow_windows_style_options(false);
     int status = 0;
     Command program(app, status);
     declare(program);

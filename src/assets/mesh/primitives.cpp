@@ -64,7 +64,9 @@ Vec2 place_in_grid(int column, int row, int cells) {
 /// The direction that many sides round the Y axis, from +X towards +Z.
 Vec3 outwards(int side) {
     const double angle = full_turn * (side % sides) / sides;
-    return {std::cos(angle), 0, std::sin(angle)};
+    // What is left of zero at a right angle differs between the platforms.
+    const auto exact = [](double value) { return std::abs(value) < 1e-9 ? 0 : value; };
+    return {exact(std::cos(angle)), 0, exact(std::sin(angle))};
 }
 
 /// The turn of a position round the Y axis, on the same side of the seam at `seam` as its triangle's centre.

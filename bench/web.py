@@ -1,4 +1,4 @@
-"""Converts each input in headless Chromium and natively on one core, and compares the CPU times and the files."""
+"""Converts each input in headless Chromium and natively on one core, and compares the times and the files."""
 
 import argparse
 import functools
@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,11 +62,11 @@ class WebCore:
                 "html => document.body.innerHTML = html", f"<input type=file {'webkitdirectory' * path.is_dir()}>"
             )
             page.set_input_files("input", path)
-            before = self.cpu_seconds()
+            before, start = self.cpu_seconds(), time.perf_counter()
             result = page.locator("input").evaluate(CONVERT, {"select": [], "format": format, "embed": False})
-            seconds = self.cpu_seconds() - before
+            seconds, cpu_seconds = time.perf_counter() - start, self.cpu_seconds() - before
             files = {name: bytes(digest) for name, digest in page.evaluate(DIGESTS).items()}
-        return {"failure": None, **result, "files": files, "seconds": seconds}
+        return {"failure": None, **result, "files": files, "seconds": seconds, "cpu_seconds": cpu_seconds}
 
 
 @contextmanager
@@ -94,6 +95,7 @@ def compare(core: WebCore, program: Path, path: Path) -> str:
     web = core.convert(path)
     same = sum(web["files"].get(name) == digest for name, digest in expected.items())
     times = f"{native_seconds:.2f} s | {web['seconds']:.2f} s | {web['seconds'] / native_seconds:.1f}"
+    times += f" | {web['cpu_seconds']:.2f} s"
     return f"| {path.name} | {times} | {web['failure'] or f'{same} of {len(expected)}'} |"
 
 
@@ -112,7 +114,7 @@ def main() -> None:
         launch, profile = playwright.chromium.launch_persistent_context, Path(scratch) / "profile"
         with launch(profile, executable_path=shutil.which("chromium")) as context:
             with web_core(context, arguments.page) as core:
-                print("| input | native | browser | ratio | files with the same bytes |\n|---|---:|---:|---:|---:|")
+                print("| input | native | browser | ratio | browser's CPU | the same bytes |\n|---|---:|---:|---:|---:|---:|")
                 for path in arguments.inputs:
                     print(compare(core, arguments.program, path), flush=True)
 

@@ -98,7 +98,7 @@ void time_images(const Image& image) {
     TaskPool pool;
     const size_t size = image.span().size();
     std::vector<uint8_t> blocks(size);
-    std::ranges::generate(blocks, std::mt19937());
+    std::ranges::generate(blocks, std::mt19937(size));
     for (const int format : {10, 25, 47})
         print_beside_copy(fmt::format("Decode {}, random blocks", texture_format_info(format).name), size,
                           [&] { decode_texture({format, image.width, image.height, blocks}, pool); });

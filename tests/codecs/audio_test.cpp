@@ -30,7 +30,7 @@ struct Clip {
     uint32_t setup_crc = 0;
 };
 
-void put(Data& data, uint64_t value, int size) {
+void put_little_endian(Data& data, uint64_t value, int size) {
     for (int i = 0; i < size; ++i) data.push_back(static_cast<uint8_t>(value >> 8 * i));
 }
 
@@ -38,17 +38,17 @@ Data bank_of(Codec codec, const std::vector<Clip>& clips) {
     Data headers;
     Data sounds;
     for (const Clip& clip : clips) {
-        put(headers, 1 | (clip.channels - 1) << 5 | sounds.size() / 32 << 7 | clip.frames << 34, 8);
-        put(headers, 1 | 4 << 1 | 2 << 25, 4);
-        put(headers, rate, 4);
-        put(headers, 4 << 1 | 11 << 25, 4);
-        put(headers, clip.setup_crc, 4);
+        put_little_endian(headers, 1 | (clip.channels - 1) << 5 | sounds.size() / 32 << 7 | clip.frames << 34, 8);
+        put_little_endian(headers, 1 | 4 << 1 | 2 << 25, 4);
+        put_little_endian(headers, rate, 4);
+        put_little_endian(headers, 4 << 1 | 11 << 25, 4);
+        put_little_endian(headers, clip.setup_crc, 4);
         sounds.insert(sounds.end(), clip.data.begin(), clip.data.end());
         sounds.resize((sounds.size() + 31) / 32 * 32);
     }
     Data bank{'F', 'S', 'B', '5'};
     for (const size_t field : {size_t{1}, clips.size(), headers.size(), size_t{0}, sounds.size(), size_t{codec}})
-        put(bank, field, 4);
+        put_little_endian(bank, field, 4);
     bank.resize(60);
     bank.insert(bank.end(), headers.begin(), headers.end());
     bank.insert(bank.end(), sounds.begin(), sounds.end());
@@ -88,7 +88,7 @@ Clip vorbis_tone(int frames) {
     vorbis_analysis_wrote(&state, 0);
     for (ogg_packet packet; vorbis_analysis_blockout(&state, &block) == 1;) {
         vorbis_analysis(&block, &packet);
-        put(clip.data, packet.bytes, 2);
+        put_little_endian(clip.data, packet.bytes, 2);
         clip.data.insert(clip.data.end(), packet.packet, packet.packet + packet.bytes);
     }
     vorbis_block_clear(&block);

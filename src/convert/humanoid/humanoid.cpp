@@ -182,6 +182,7 @@ void hold_unmapped_nodes(const SceneBuilder& builder, const HumanRig& rig, std::
     constexpr float nearly = 1e-6F;
     const std::array times{0.F};
     std::vector<Transform> t_pose;
+    t_pose.reserve(rig.avatar.skeleton.size());
     for (const HumanAvatar::Node& node : rig.avatar.skeleton) t_pose.push_back(node.local);
     const Frames frames = [&](float) -> const std::vector<Transform>& { return t_pose; };
     for (uint32_t node = 1; node < rig.objects.size(); ++node) {

@@ -32,7 +32,9 @@ def main() -> None:
         shapes.append(f'<rect x="{LEFT}" y="{y}" width="{end - LEFT:.1f}" height="18" fill="{color}"/>')
         shapes.append(f'<path d="M{max(wanted, LEFT)} {y - 3}v24" stroke="#222" stroke-width="2"/>')
         shapes.append(f'<text x="{max(end, wanted) + 6}" y="{y + 14}">{first_number(ratio):g}</text>')
-    shapes.append(f'<text x="{LEFT}" y="{bottom + 38}">Times as fast, on one core. The black mark is the target.</text>')
+    shapes.append(
+        f'<text x="{LEFT}" y="{bottom + 38}">Times as fast, on one core. The black mark is the target.</text>'
+    )
     start = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 46}"'
     text = "\n".join([f'{start} font-family="sans-serif" font-size="13" fill="#222">', *shapes, "</svg>\n"])
     (DOCS / "images/speed.svg").write_text(text)

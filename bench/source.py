@@ -144,7 +144,7 @@ def compare_reruns(convert: Command, inputs: list[Path], scratch: Path) -> str:
     over = [first for first, second in pairs if second > first / 10]
     return (
         f"| {len(pairs)} inputs again, unchanged | {seconds:.2f} s | first runs: {firsts:.2f} s "
-        f"| {seconds / firsts:.1%}; over 10% for {len(over)}, whose first runs took up to {max(over, default=0):.2f} s |"
+        f"| {seconds / firsts:.1%}; over 10% for {len(over)}, first done in up to {max(over, default=0):.2f} s |"
     )
 
 

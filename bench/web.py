@@ -114,7 +114,7 @@ def main() -> None:
         launch, profile = playwright.chromium.launch_persistent_context, Path(scratch) / "profile"
         with launch(profile, executable_path=shutil.which("chromium")) as context:
             with web_core(context, arguments.page) as core:
-                print("| input | native | browser | ratio | browser's CPU | the same bytes |\n|---|---:|---:|---:|---:|---:|")
+                print("| input | native | browser | ratio | its CPU | same bytes |\n|---|---:|---:|---:|---:|---:|")
                 for path in arguments.inputs:
                     print(compare(core, arguments.program, path), flush=True)
 

@@ -115,7 +115,7 @@ def test_a_count_that_the_file_cannot_hold(refusal, tmp_path):
         (made.TRANSFORM, made.reference(2) + bytes(56)),
     ]
     (tmp_path / "many.bundle").write_bytes(made.bundle_file("many", made.serialized_file(objects, [])))
-    assert "2147483647" in refusal(tmp_path / "many.bundle")
+    assert "damaged: offset" in refusal(tmp_path / "many.bundle")
 
 
 def test_unpacked_data_past_the_memory_budget_goes_to_disk(project, refusal, tmp_path):

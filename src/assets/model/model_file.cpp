@@ -84,7 +84,7 @@ ufbx_load_opts options_for(size_t file_size, ModelContent content) {
 
 [[noreturn]] void fail_to_load(const ufbx_error& error, std::string_view format) {
     // ufbx has no type of error for this; it only quotes the check that failed.
-    if (error.stack_size > 0 && text_of(error.stack[0].description).starts_with("depth <"))
+    if (error.stack_size > 0 && text_of(error.stack[0].description).starts_with("depth < 32"))
         fail(Code::limit_exceeded, "the file's records are nested deeper than the limit of 32 levels");
     switch (error.type) {
     case UFBX_ERROR_NODE_DEPTH_LIMIT:

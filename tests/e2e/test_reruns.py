@@ -94,6 +94,16 @@ def test_an_asset_that_was_missing_is_taken_up(town, project, rerun):
     assert rerun(town) == ["Well"]
 
 
+def test_the_report_counts_each_thing_of_the_outputs_that_are_kept(town, project, rerun):
+    for name in ("green", "blue"):
+        textures = {"_MainTex": project.file(f"Assets/{name}.png", png(name)), "_BumpMap": guid_of(name)}
+        materials = [project.material(name, textures=textures), ref(2100000, guid_of(f"{name}.mat"))]
+        project.asset(f"Assets/{name}.prefab").thing(name, mesh=CUBE, materials=materials)
+    rerun(project)
+    (town / "Assets/Rock.obj").write_text(OBJ.format(2))
+    assert rerun(town) == ["Rock"]
+
+
 def test_other_options_write_all_again(town, rerun):
     everything = rerun(town)
     assert rerun(town, "--mirror", "z") == everything

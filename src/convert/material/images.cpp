@@ -19,6 +19,8 @@ struct ImageCache {
 
 void note_outcome(Context& context, const ObjectKey& key, std::string_view name, const Error* error) {
     context.cache<ImageCache>().counted.get({key, error == nullptr}, [&] {
+        // Otherwise the traces of all textures would be alike, and a later run would count them as one.
+        trace::note_asset(key.asset->source, key.id);
         if (error) context.report.add(Level::warning, *error, {key.asset->source, name});
         context.report.count("textures", error == nullptr);
         return true;
@@ -99,6 +101,7 @@ const SourceTexture* source_texture(Context& context, ObjectKey key) {
 
 void count_missing_texture(Context& context, const std::string& identity) {
     context.cache<ImageCache>().missing.get(identity, [&] {
+        trace::note_search(identity);
         context.report.count("textures", false);
         return true;
     });

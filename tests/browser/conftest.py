@@ -5,9 +5,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from program import CORPUS, Program
 from screen import Screen
-from unity_project import Project
 
 FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Without a graphics card, a shader can take seconds to compile.
@@ -32,20 +30,3 @@ def screen(browser):
         screen = Screen(context)
         yield screen
     assert screen.faults == []
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path / "Project")
-
-
-@pytest.fixture
-def unprefab(tmp_path):
-    return Program(tmp_path)
-
-
-@pytest.fixture
-def corpus():
-    if not CORPUS.is_dir():
-        pytest.skip("there is no corpus beside the checkout")
-    return CORPUS

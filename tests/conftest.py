@@ -1,4 +1,4 @@
-"""End-to-end tests: they write a small project, run the program, and read what it wrote.
+"""Fixtures of the tests that write a small project, run the program, and read what it wrote.
 
 The program is $UNPREFAB, or else the release build.
 """

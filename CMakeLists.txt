@@ -28,7 +28,8 @@ include(cmake/stage.cmake)
 add_stage(base USES fmt::fmt Threads::Threads PkgConfig::xxhash)
 add_stage(storage USES unprefab_base PkgConfig::deflate PkgConfig::zip PkgConfig::compression OpenSSL::Crypto)
 add_stage(formats USES unprefab_base PkgConfig::compression DATA layouts/learned.txt layouts/written.txt)
-add_stage(codecs USES unprefab_base PkgConfig::deflate PkgConfig::images tinyexr PkgConfig::vorbis)
+add_stage(codecs USES unprefab_base PkgConfig::deflate tinyexr PkgConfig::vorbis)
+target_link_libraries(unprefab_codecs PRIVATE tiff)
 # stb decodes damaged JPEGs with arithmetic that wraps.
 set_source_files_properties(src/codecs/image_files/stb_library.cpp PROPERTIES COMPILE_OPTIONS
                             "-fwrapv;-fno-sanitize=undefined" SKIP_UNITY_BUILD_INCLUSION ON)

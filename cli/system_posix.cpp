@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 
 namespace unprefab::cli {
@@ -16,6 +18,13 @@ void prepare_process() {
     constexpr int largest_that_glibc_allows = 32 << 20;
     mallopt(M_MMAP_THRESHOLD, largest_that_glibc_allows);
     mallopt(M_TRIM_THRESHOLD, 8 * largest_that_glibc_allows);
+
+    // A short run spends a tenth of its time on its heap's first page faults, unless those pages are large.
+    constexpr size_t large_page = 2 << 20;
+    constexpr size_t first_heap = 14 * large_page;
+    void* heap = std::aligned_alloc(large_page, first_heap);
+    if (heap) madvise(heap, first_heap, MADV_HUGEPAGE);
+    std::free(heap);
 }
 
 /// Only Windows opens a window for a program.

@@ -96,7 +96,7 @@ function(configure_tiff)
     endforeach()
 endfunction()
 configure_tiff()
-from_source(PkgConfig::images ${sources}/tiff/libtiff FILES tif_*.c HEADERS .
+from_source(tiff ${sources}/tiff/libtiff FILES tif_*.c HEADERS .
             EXCEPT "tif_(jbig|jpeg|jpeg_12|lerc|lzma|next|ojpeg|pixarlog|thunder|webp|win32|zstd)"
             USES PkgConfig::zip PkgConfig::deflate)
 

@@ -51,7 +51,8 @@ def test_pip_gives_the_command_and_the_module(tmp_path, scene, source):
 def test_the_deb_gives_the_command_with_its_help(tmp_path, prefix, scene):
     run(prefix / "bin/unprefab", "convert", ROOT / "sample", "-o", "out", cwd=tmp_path)
     assert (tmp_path / "out" / SCENE).read_bytes() == scene
-    assert "libdeflate0" in run("dpkg-deb", "--field", *DIST.glob("*.deb"), "Depends")
+    needs = run("dpkg-deb", "--field", *DIST.glob("*.deb"), "Depends")
+    assert "libdeflate0" in needs and "libtiff" in needs
     assert "--select" in (prefix / "share/bash-completion/completions/unprefab").read_text()
     assert (prefix / "share/man/man1/unprefab.1").read_text().startswith(".TH UNPREFAB")
 

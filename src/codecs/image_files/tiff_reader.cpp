@@ -1,9 +1,9 @@
 #include "base/error.hpp"
 #include "codecs/image_files/readers.hpp"
 #include "codecs/image_files/samples.hpp"
+#include "codecs/image_files/tiff_library.hpp"
 
 #include <glm/packing.hpp>
-#include <tiffio.h>
 
 #include <array>
 #include <cstdio>
@@ -15,15 +15,15 @@ namespace {
 class TiffFile {
 public:
     explicit TiffFile(ByteSpan file) : file_(file) {
-        TIFFOpenOptions* options = TIFFOpenOptionsAlloc();
-        TIFFOpenOptionsSetErrorHandlerExtR(options, keep_message, this);
-        TIFFOpenOptionsSetWarningHandlerExtR(
+        TIFFOpenOptions* options = LIBTIFF(TIFFOpenOptionsAlloc)();
+        LIBTIFF(TIFFOpenOptionsSetErrorHandlerExtR)(options, keep_message, this);
+        LIBTIFF(TIFFOpenOptionsSetWarningHandlerExtR)(
             options, [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
-        tiff_.reset(TIFFClientOpenExt(
+        tiff_.reset(LIBTIFF(TIFFClientOpenExt)(
             "TIFF", "rm", this, read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return 0; }, seek,
             [](thandle_t) { return 0; }, [](thandle_t self) -> toff_t { return of(self).file_.size(); }, nullptr,
             nullptr, options));
-        TIFFOpenOptionsFree(options);
+        LIBTIFF(TIFFOpenOptionsFree)(options);
         if (!tiff_) fail_with_message();
     }
     TiffFile(const TiffFile&) = delete;
@@ -34,7 +34,7 @@ public:
     template <class T>
     T field(uint32_t tag) const {
         T value{};
-        TIFFGetFieldDefaulted(get(), tag, &value);
+        LIBTIFF(TIFFGetFieldDefaulted)(get(), tag, &value);
         return value;
     }
 
@@ -69,7 +69,7 @@ private:
     ByteSpan file_;
     uint64_t position_ = 0;
     std::array<char, 200> message_{};
-    std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
+    std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, LIBTIFF(TIFFClose)};
 };
 
 struct Layout {
@@ -105,9 +105,9 @@ Layout layout_of(const TiffFile& tiff) {
     layout.colour_samples = is_single ? 1 : layout.photometric == PHOTOMETRIC_SEPARATED ? 4 : 3;
     uint16_t extra_count = 0;
     uint16_t* extra_kinds = nullptr;
-    TIFFGetFieldDefaulted(tiff.get(), TIFFTAG_EXTRASAMPLES, &extra_count, &extra_kinds);
+    LIBTIFF(TIFFGetFieldDefaulted)(tiff.get(), TIFFTAG_EXTRASAMPLES, &extra_count, &extra_kinds);
     layout.is_premultiplied = extra_count > 0 && extra_kinds[0] == EXTRASAMPLE_ASSOCALPHA;
-    if (TIFFIsTiled(tiff.get())) {
+    if (LIBTIFF(TIFFIsTiled)(tiff.get())) {
         layout.block_width = tiff.field<uint32_t>(TIFFTAG_TILEWIDTH);
         layout.block_height = tiff.field<uint32_t>(TIFFTAG_TILELENGTH);
     }
@@ -152,9 +152,11 @@ void read_block(const TiffFile& tiff, const Layout& layout, int left, int top, B
         if (sample == 0 || layout.is_planar) {
             TIFF* file = tiff.get();
             const tmsize_t read =
-                TIFFIsTiled(file)
-                    ? TIFFReadEncodedTile(file, TIFFComputeTile(file, left, top, 0, sample), block.data(), block.size())
-                    : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, top, sample), block.data(), size);
+                LIBTIFF(TIFFIsTiled)(file)
+                    ? LIBTIFF(TIFFReadEncodedTile)(file, LIBTIFF(TIFFComputeTile)(file, left, top, 0, sample),
+                                                   block.data(), block.size())
+                    : LIBTIFF(TIFFReadEncodedStrip)(file, LIBTIFF(TIFFComputeStrip)(file, top, sample), block.data(),
+                                                    size);
             if (read < size) tiff.fail_with_message();
         }
         const uint8_t* first = block.data() + (layout.is_planar ? 0 : sample * (layout.bits / 8));
@@ -187,7 +189,7 @@ Pixels<Channel> read_as_rgba(const TiffFile& tiff, const Layout& layout) {
     std::vector<uint32_t> raster(image.pixel_count());
     // Rows stay in their stored order, as they do for plain samples.
     const int orientation = tiff.field<uint16_t>(TIFFTAG_ORIENTATION);
-    if (!TIFFReadRGBAImageOriented(tiff.get(), layout.width, layout.height, raster.data(), orientation, 1))
+    if (!LIBTIFF(TIFFReadRGBAImageOriented)(tiff.get(), layout.width, layout.height, raster.data(), orientation, 1))
         tiff.fail_with_message();
     const auto* bytes = reinterpret_cast<const uint8_t*>(raster.data());
     std::transform(bytes, bytes + image.span().size(), image.channels.get(), to_channel<Channel, uint8_t>);

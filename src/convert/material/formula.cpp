@@ -76,8 +76,9 @@ private:
     }
 
     bool is_next(std::string_view sign) {
-        rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
-        return rest_.starts_with(sign);
+        while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+        // Nearly every try fails at the first character, and each run parses the whole table.
+        return rest_.starts_with(sign.front()) && rest_.starts_with(sign);
     }
     bool accept(std::string_view sign) { return is_next(sign) && !take(sign.size()).empty(); }
     void expect(std::string_view sign) {

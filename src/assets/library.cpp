@@ -90,8 +90,9 @@ Library::Library(const LibrarySettings& settings, Report& report, TaskPool& pool
     : report_(report), pool_(pool), state_(std::make_unique<State>(settings, report, pool)) {
     state_->scripts = std::make_unique<Scripts>(*this, state_->assemblies);
     report_duplicate_guids(state_->inputs, report);
-    for (size_t i = 0; i < assets().size(); ++i) {
-        const Asset& asset = *assets()[i];
+    const std::span<const Asset* const> all = state_->inputs.assets;
+    for (size_t i = 0; i < all.size(); ++i) {
+        const Asset& asset = *all[i];
         const bool is_named = std::ranges::binary_search(state_->inputs.mount.named_files, i);
         if (!is_named && !is_named_like_built_content(asset)) continue;
         report.attempt(is_named ? Level::error : Level::warning, {asset.source}, [&] {
@@ -99,8 +100,8 @@ Library::Library(const LibrarySettings& settings, Report& report, TaskPool& pool
         });
     }
     // Files without type trees borrow from the others, so all are open before any is read.
-    pool.for_each(assets().size(), [&](size_t i) {
-        const Asset& asset = *assets()[i];
+    pool.for_each(all.size(), [&](size_t i) {
+        const Asset& asset = *all[i];
         if (asset.is_built) report.attempt(Level::error, {asset.source}, [&] { objects(asset); });
     });
 }

@@ -7,8 +7,9 @@
 namespace unprefab {
 namespace {
 
-uint64_t stamp_of_content(const ByteSource& source, Stamp stamp = {}) {
+uint64_t stamp_of_content(const ByteSource& source) {
     constexpr uint64_t piece = 16 << 20;
+    Stamp stamp;
     for (uint64_t at = 0; at < source.size(); at += piece)
         stamp.add(source.read(at, std::min(piece, source.size() - at)).text());
     return stamp.value;

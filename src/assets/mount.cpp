@@ -52,17 +52,21 @@ struct Mount::Member {
     std::vector<Member> members;
 };
 
+Surroundings surroundings_of_input(Storage& storage, const std::string& path) {
+    Surroundings place = surroundings_of(path);
+    if (!place.files.empty() && may_be_catalog(*storage.open_file(path), path)) {
+        place.folders = {""};
+        place.files.clear();
+    }
+    return place;
+}
+
 void Mount::add_inputs(std::span<const std::string> paths) {
     // Inputs from one project share it.
     std::vector<std::pair<Surroundings, Request>> places;
     for (const std::string& path : paths) {
         report_.attempt(Level::error, {path}, [&] {
-            Surroundings place = surroundings_of(path);
-            // A catalog's bundles lie anywhere below its folder.
-            if (!place.files.empty() && may_be_catalog(*storage_.open_file(path), path)) {
-                place.folders = {""};
-                place.files.clear();
-            }
+            const Surroundings place = surroundings_of_input(storage_, path);
             auto same = std::ranges::find_if(places, [&](const auto& other) {
                 return other.first.root == place.root && other.first.folders == place.folders;
             });

@@ -8,6 +8,9 @@ namespace unprefab {
 
 class VolumeLayout;
 
+/// As surroundings_of, but a catalog's bundles lie anywhere below its folder.
+Surroundings surroundings_of_input(Storage& storage, const std::string& path);
+
 /// Turns paths on disk into assets, opening the containers on the way.
 class Mount {
 public:

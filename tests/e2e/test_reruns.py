@@ -144,6 +144,17 @@ def test_a_changed_bundle_costs_only_its_users(rerun, tmp_path):
     assert len(rerun(tmp_path / "game")) == 1 < len(everything)
 
 
+def test_a_catalog_of_any_name_leads_to_its_changed_bundles(rerun, tmp_path):
+    made.write_game(tmp_path / "game", 30)
+    (catalog,) = (tmp_path / "game").rglob("catalog.*")
+    index = catalog.rename(catalog.with_stem("index"))
+    assert rerun(index)
+    bundle = max((tmp_path / "game").rglob("*.bundle"), key=lambda path: path.stat().st_size)
+    assert bundle.parent != index.parent
+    bundle.write_bytes(bundle.read_bytes())
+    assert len(rerun(index)) == 1
+
+
 def test_ids_and_materials_that_span_the_run_stay_whole(town, rerun):
     options = ("--name-id", "Well=well", "--custom-shader", "Standard")
     rerun(town, *options)

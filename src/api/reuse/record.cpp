@@ -135,9 +135,13 @@ Record Record::read(const OutputFolder& folder) {
     return record;
 }
 
-std::string Record::line_of(uint64_t key, const Step& step) {
+std::string Record::text_of(const Step& step) {
     JsonWriter json;
-    return finish_line(json.begin_object().member("step", stored(key)), step);
+    return finish_line(json.begin_object(), step);
+}
+
+std::string Record::line_of(uint64_t key, std::string_view text_of_step) {
+    return fmt::format(R"({{"step":{},{})", stored(key), text_of_step.substr(1));
 }
 
 std::string Record::line_of(const std::string& file, const Output& output) {
@@ -172,7 +176,7 @@ void Record::write(const OutputFolder& folder, const std::optional<Run>& run) co
         if (step != steps.end() && needed.insert(step->first).second)
             pending.insert(pending.end(), step->second.parts.begin(), step->second.parts.end());
     }
-    for (const uint64_t key : needed) text += line_of(key, steps.at(key));
+    for (const uint64_t key : needed) text += line_of(key, text_of(steps.at(key)));
     folder.write(record_name, as_bytes(text));
     folder.remove(journal_name);
 }

@@ -42,8 +42,9 @@ struct Record {
     /// Also takes up the journal of a run that was killed.
     static Record read(const OutputFolder& folder);
 
+    static std::string text_of(const Step& step);
     // A journal is such lines, of which a later one counts.
-    static std::string line_of(uint64_t key, const Step& step);
+    static std::string line_of(uint64_t key, std::string_view text_of_step);
     static std::string line_of(const std::string& file, const Output& output);
     static void add_to_journal(const OutputFolder& folder, std::string_view lines);
 

@@ -67,9 +67,10 @@ struct Reuse::State {
                 step.parts.insert(own.key);
                 is_reusable &= own.is_reusable;
             }
-            const uint64_t key = Stamp().add(Record::line_of(0, step)).add(trace->sum_of_objects).value;
+            const std::string text = Record::text_of(step);
+            const uint64_t key = Stamp().add(text).add(trace->sum_of_objects).value;
             const std::scoped_lock lock(mutex);
-            unjournaled += Record::line_of(key, step);
+            unjournaled += Record::line_of(key, text);
             made.steps[key] = std::move(step);
             return Taken{key, is_reusable};
         });
@@ -77,8 +78,8 @@ struct Reuse::State {
 
     void record(const std::string& file, uint64_t stamp, const std::shared_ptr<Trace>& trace) {
         const trace::Scope untraced(nullptr);
-        const Taken step = take(trace);
-        const Record::Output output{step.is_reusable && settings_stamp ? stamp : 0, step.key};
+        const Taken step = settings_stamp ? take(trace) : Taken{.is_reusable = false};
+        const Record::Output output{step.is_reusable ? stamp : 0, step.key};
         const std::scoped_lock lock(mutex);
         made.outputs[file] = output;
         // Without it a killed run only has more to do again.
@@ -91,7 +92,7 @@ struct Reuse::State {
     const ConvertOptions& options;
     OutputFolder folder{options.output};
     std::optional<uint64_t> settings_stamp = stamp_of_settings(inputs, options);
-    uint64_t run_stamp = Stamp().add(settings_stamp.value_or(0)).add(stamp_of_inputs(inputs, options)).value;
+    uint64_t run_stamp = settings_stamp ? Stamp{*settings_stamp}.add(stamp_of_inputs(inputs, options)).value : 0;
 
     const Library* library = nullptr;
     uint64_t common_stamp = 0;
@@ -131,7 +132,7 @@ std::optional<Outcome> Reuse::outcome_if_unchanged() {
 trace::Scope Reuse::begin(const Library& library) {
     State& state = *state_;
     state.library = &library;
-    state.common_stamp = Stamp().add(state.settings_stamp.value_or(0)).add(library.stamp_of_untraced()).value;
+    if (state.settings_stamp) state.common_stamp = Stamp{*state.settings_stamp}.add(library.stamp_of_untraced()).value;
     state.earlier = Record::read(state.folder);
     // Now, before this run writes any of the files that outputs share.
     std::erase_if(state.earlier.steps, [&](const auto& step) { return !has_its_files(step.second, state.folder); });

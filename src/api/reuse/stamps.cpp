@@ -1,10 +1,9 @@
 #include "api/reuse/stamps.hpp"
 
+#include "assets/mount.hpp"
 #include "base/hash.hpp"
 #include "base/report.hpp"
 #include "base/text.hpp"
-#include "storage/storage.hpp"
-#include "storage/surroundings.hpp"
 
 namespace unprefab {
 namespace embedded {
@@ -46,11 +45,8 @@ public:
 
     void add_input(const std::string& path) {
         stamp.add(ignored_.attempt(Level::info, {}, [&] {
-            const Surroundings place = surroundings_of(path);
+            const Surroundings place = surroundings_of_input(storage_, path);
             stamp.add(file_name_of(place.root)).add(place.input);
-            // The bundles of a catalog lie anywhere below its folder.
-            if (lower_case(file_name_of(place.input)).find("catalog") != std::string::npos)
-                return add_folder(place.root);
             for (const std::string& folder : place.folders) add_folder(place.root + '/' + folder);
             for (const std::string& file : place.files) add_file(place.root + '/' + file);
         }));

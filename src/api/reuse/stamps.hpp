@@ -10,7 +10,7 @@ namespace unprefab {
 /// tells whether they have changed.
 std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOptions& options);
 
-/// Of the selection, and of the names, sizes and times of all files that the inputs could lead to. It opens none.
+/// Of the selection, and of the names, sizes and times of all files that the inputs could lead to.
 uint64_t stamp_of_inputs(const Inputs& inputs, const ConvertOptions& options);
 
 } // namespace unprefab

@@ -34,6 +34,8 @@ UNPREFAB_API int unprefab_convert(unprefab_job* job);
 UNPREFAB_API int unprefab_extract(unprefab_job* job);
 /* Prints the JSON of `unprefab list --json`, piece by piece. */
 UNPREFAB_API int unprefab_list(unprefab_job* job, void (*print)(void* user, const char* text, size_t size));
+/* Prints only its "roots" array, in one piece. */
+UNPREFAB_API int unprefab_list_roots(unprefab_job* job, void (*print)(void* user, const char* text, size_t size));
 /* Converts, but hands over each scene and writes nothing. */
 UNPREFAB_API int unprefab_read_scenes(unprefab_job* job, void (*use)(void* user, const unprefab_scene* scene));
 

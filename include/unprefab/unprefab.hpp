@@ -126,6 +126,8 @@ UNPREFAB_API std::vector<std::string> extract_type_names();
 
 /// Prints the roots, and as JSON also every asset or object.
 UNPREFAB_API Outcome list(const Inputs& inputs, PrintFormat format, const Print& print);
+/// Prints only the `roots` array of that JSON, in one piece. It spares reading the name of every object.
+UNPREFAB_API Outcome list_roots(const Inputs& inputs, const Print& print);
 
 struct DumpOptions {
     /// Empty means all.

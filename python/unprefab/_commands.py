@@ -66,12 +66,9 @@ def extract(
 def roots(inputs: Paths, **options: Unpack[InputOptions]) -> list[Root]:
     """What `convert` would write. Raises Error if there is nothing because of bad input."""
     handle = Handle({"input": inputs, **options})
-    pieces: list[bytes] = []
-    collect = handle.callback(_native.UseText, lambda start, size: pieces.append(string_at(start, size)))
-    outcome = handle.run(library.unprefab_list, collect)
-    # The objects follow the roots, and can be millions.
-    head, found, _ = b"".join(pieces).partition(b',"objects":[')
-    rows = json.loads(head + b"}")["roots"] if found else []
+    rows: list[dict[str, str]] = []
+    collect = handle.callback(_native.UseText, lambda start, size: rows.extend(json.loads(string_at(start, size))))
+    outcome = handle.run(library.unprefab_list_roots, collect)
     if not rows and not outcome.ok:
         raise Error(*outcome.errors)
     return [Root(row["kind"], row["source"], row["name"]) for row in rows]

@@ -92,7 +92,7 @@ for _name, _result, *_arguments in (
     ("outcome", c_char_p, c_void_p),
     ("convert", c_int, c_void_p),
     ("extract", c_int, c_void_p),
-    ("list", c_int, c_void_p, UseText),
+    ("list_roots", c_int, c_void_p, UseText),
     ("open", c_int, c_void_p, POINTER(c_size_t)),
     ("read_object", c_int, c_void_p, c_size_t, UseObject),
     ("read_fields", c_int, c_void_p, c_size_t, UseText),

@@ -49,24 +49,27 @@ std::string asset_row(const Asset& asset) {
     return json.member("name", stem_of(asset.source)).member("size", asset.data->size()).end_object().take();
 }
 
+JsonWriter& write_roots(JsonWriter& json, std::span<const Root> roots) {
+    json.begin_array();
+    for (const Root& root : roots) {
+        json.begin_object().member("kind", name_of(root.kind)).member("source", root.source);
+        json.member("name", root.name).end_object();
+    }
+    return json.end_array();
+}
+
+void print_roots(const Library&, std::span<const Root> roots, const Print& print) {
+    JsonWriter json;
+    print(write_roots(json, roots).text());
+}
+
 void print_json(const Library& library, std::span<const Root> roots, const Print& print) {
     const std::vector<const Asset*> built = readable_built_files(library);
     std::vector<const Asset*> assets = requested_source_assets(library);
     assets.insert(assets.end(), built.begin(), built.end());
     JsonWriter json;
-    json.begin_object()
-        .member("format", 1)
-        .key("unity_versions")
-        .array(unity_versions(library, built))
-        .key("roots")
-        .begin_array();
-    for (const Root& root : roots)
-        json.begin_object()
-            .member("kind", name_of(root.kind))
-            .member("source", root.source)
-            .member("name", root.name)
-            .end_object();
-    print(json.end_array().key("objects").begin_array().text());
+    json.begin_object().member("format", 1).key("unity_versions").array(unity_versions(library, built));
+    print(write_roots(json.key("roots"), roots).key("objects").begin_array().text());
     std::string_view separator;
     print_in_order(
         library.pool(), assets.size(),
@@ -91,9 +94,7 @@ void print_text(const Library& library, std::span<const Root> roots, const Print
     for (const auto& [kind, count] : counts) print(fmt::format("{:>7} {}\n", count, kind));
 }
 
-} // namespace
-
-Outcome list(const Inputs& inputs, PrintFormat format, const Print& print) {
+Outcome list_with(decltype(print_text) printer, const Inputs& inputs, const Print& print) {
     const auto command = [&](const Library& library, RecipeRun& recipe) {
         const std::vector<Root> all = recipe.named_roots(library);
         Prefabs prefabs(library);
@@ -102,10 +103,20 @@ Outcome list(const Inputs& inputs, PrintFormat format, const Print& print) {
                                                                  : select_roots(library, all, inputs.select);
         roots.reserve(chosen.size());
         for (const size_t i : chosen) roots.push_back(all[i]);
-        (format == PrintFormat::json ? print_json : print_text)(library, roots, print);
+        printer(library, roots, print);
         return std::vector<std::string>();
     };
     return run_command(inputs, command, Opening::roots_only);
+}
+
+} // namespace
+
+Outcome list(const Inputs& inputs, PrintFormat format, const Print& print) {
+    return list_with(format == PrintFormat::json ? print_json : print_text, inputs, print);
+}
+
+Outcome list_roots(const Inputs& inputs, const Print& print) {
+    return list_with(print_roots, inputs, print);
 }
 
 } // namespace unprefab

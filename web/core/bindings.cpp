@@ -25,20 +25,12 @@ val to_javascript(const unprefab::Outcome& outcome) {
 }
 
 val list_roots(const val& paths) {
-    // The objects come last, and those of a game are far longer than its roots.
-    constexpr std::string_view objects = "\"objects\":[";
-    std::string json;
-    size_t end = std::string::npos;
-    const auto keep_roots = [&](std::string_view piece) {
-        if (end == std::string::npos) end = json.append(piece).find(objects);
+    val roots = val::array();
+    const auto parse = [&](std::string_view json) {
+        roots = val::global("JSON").call<val>("parse", std::string(json));
     };
-    val result = to_javascript(unprefab::list(inputs_at(paths), unprefab::PrintFormat::json, keep_roots));
-    if (end == std::string::npos) {
-        result.set("roots", val::array());
-    } else {
-        json.resize(end + objects.size());
-        result.set("roots", val::global("JSON").call<val>("parse", json + "]}")["roots"]);
-    }
+    val result = to_javascript(unprefab::list_roots(inputs_at(paths), parse));
+    result.set("roots", roots);
     return result;
 }
 

@@ -109,6 +109,10 @@ int unprefab_list(unprefab_job* job, void (*print)(void*, const char*, size_t)) 
         job, [&] { return unprefab::list(job->inputs, unprefab::PrintFormat::json, unprefab::with_user(job, print)); });
 }
 
+int unprefab_list_roots(unprefab_job* job, void (*print)(void*, const char*, size_t)) {
+    return unprefab::call(job, [&] { return unprefab::list_roots(job->inputs, unprefab::with_user(job, print)); });
+}
+
 int unprefab_read_scenes(unprefab_job* job, void (*use)(void*, const unprefab_scene*)) {
     return unprefab::call(
         job, [&] { return unprefab::read_scenes(job->inputs, job->convert, unprefab::with_user(job, use)); });

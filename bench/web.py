@@ -4,7 +4,6 @@ import argparse
 import functools
 import hashlib
 import http.server
-import resource
 import shutil
 import subprocess
 import tempfile
@@ -18,20 +17,21 @@ from typing import Any
 from playwright.sync_api import BrowserContext, sync_playwright
 from source import write_package
 
-CONVERT = """(input, options) => new Promise((resolve) => {
-  const files = [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
-  const worker = new Worker("worker.js", { type: "module" });
-  worker.onerror = (error) => resolve({ failure: String(error.message) });
-  worker.onmessage = ({ data }) => {
-    window.outcome = data.outcome;
-    if (!("done" in data)) resolve({ failure: data.failure, errors: data.outcome?.errors });
-  };
-  worker.postMessage({ files, options });
-})"""
+# From the list of scenes to the click on Convert.
+SECONDS_TO_CHOOSE = 2
+LIST = """async (input) => {
+  window.files = [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  window.converter = await import("./converter.js");
+  await converter.listRoots(files, new AbortController().signal);
+}"""
+CONVERT = """(options) => converter.convert(files, options, () => {}, new AbortController().signal).then(
+  (outcome) => ({ errors: (window.outcome = outcome).errors }),
+  (error) => ({ failure: error.message }),
+)"""
 DIGESTS = """async () => {
   const digests = {};
-  for (const [path, blob] of window.outcome?.files ?? [])
-    digests[path] = [...new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()))];
+  for (const [path, parts] of window.outcome?.files ?? [])
+    digests[path] = [...new Uint8Array(await crypto.subtle.digest("SHA-256", await new Blob(parts).arrayBuffer()))];
   return digests;
 }"""
 
@@ -42,31 +42,26 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
 
 
 class WebCore:
-    """The worker of a built page, without the page."""
+    """The converter of a built page, without the page."""
 
     def __init__(self, context: BrowserContext, address: str) -> None:
-        assert context.browser
         self.context, self.address = context, address
-        self.tools = context.browser.new_browser_cdp_session()
 
-    def cpu_seconds(self) -> float:
-        """Of all of the browser's processes."""
-        processes = self.tools.send("SystemInfo.getProcessInfo")["processInfo"]
-        return float(sum(process["cpuTime"] for process in processes))
-
-    def convert(self, path: Path, format: str = "glb") -> dict[str, Any]:
-        """`failure`, `errors`, the `files` by their digests, and `seconds` from the worker's start to its answer."""
+    def convert(self, path: Path, format: str = "glb", pause: float = 0) -> dict[str, Any]:
+        """Lists, as the page does, and converts: `failure`, `errors`, the `files` by their digests, and `seconds`."""
         with self.context.new_page() as page:
             page.goto(f"{self.address}/worker.js")
             page.evaluate(
                 "html => document.body.innerHTML = html", f"<input type=file {'webkitdirectory' * path.is_dir()}>"
             )
             page.set_input_files("input", path)
-            before, start = self.cpu_seconds(), time.perf_counter()
-            result = page.locator("input").evaluate(CONVERT, {"select": [], "format": format, "embed": False})
-            seconds, cpu_seconds = time.perf_counter() - start, self.cpu_seconds() - before
+            page.locator("input").evaluate(LIST)
+            time.sleep(pause)
+            start = time.perf_counter()
+            result = page.evaluate(CONVERT, {"select": [], "format": format, "embed": False})
+            seconds = time.perf_counter() - start
             files = {name: bytes(digest) for name, digest in page.evaluate(DIGESTS).items()}
-        return {"failure": None, **result, "files": files, "seconds": seconds, "cpu_seconds": cpu_seconds}
+        return {"failure": None, **result, "files": files, "seconds": seconds}
 
 
 @contextmanager
@@ -85,17 +80,16 @@ def digests_of(folder: Path) -> dict[str, bytes]:
 
 def convert_natively(program: Path, path: Path) -> tuple[float, dict[str, bytes]]:
     with tempfile.TemporaryDirectory() as output:
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        start = time.perf_counter()
         subprocess.run([program, "convert", path, "--jobs", "1", "-o", output], capture_output=True, check=False)
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, digests_of(Path(output))
+        return time.perf_counter() - start, digests_of(Path(output))
 
 
 def compare(core: WebCore, program: Path, path: Path) -> str:
     native_seconds, expected = convert_natively(program, path)
-    web = core.convert(path)
+    web = core.convert(path, pause=SECONDS_TO_CHOOSE)
     same = sum(web["files"].get(name) == digest for name, digest in expected.items())
     times = f"{native_seconds:.2f} s | {web['seconds']:.2f} s | {web['seconds'] / native_seconds:.1f}"
-    times += f" | {web['cpu_seconds']:.2f} s"
     return f"| {path.name} | {times} | {web['failure'] or f'{same} of {len(expected)}'} |"
 
 
@@ -114,7 +108,7 @@ def main() -> None:
         launch, profile = playwright.chromium.launch_persistent_context, Path(scratch) / "profile"
         with launch(profile, executable_path=shutil.which("chromium")) as context:
             with web_core(context, arguments.page) as core:
-                print("| input | native | browser | ratio | its CPU | same bytes |\n|---|---:|---:|---:|---:|---:|")
+                print("| input | native | browser | ratio | same bytes |\n|---|---:|---:|---:|---:|")
                 for path in arguments.inputs:
                     print(compare(core, arguments.program, path), flush=True)
 

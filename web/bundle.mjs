@@ -4,8 +4,9 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
+// The page holds the converter; on its own it is for the tests and the benchmark.
 const products = {
-  page: { index: "page/index.html", app: "page/main.ts", worker: "core/worker.ts" },
+  page: { index: "page/index.html", app: "page/main.ts", converter: "core/index.ts", worker: "core/worker.ts" },
   view: { index: "view/index.html", app: "view/main.ts" },
 };
 

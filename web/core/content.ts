@@ -1,16 +1,17 @@
 // The bytes of one file, kept outside the module's memory.
+import type { Parts } from "./messages";
 
 export interface Content {
   /** Fills `target`, which lies within the file. */
   read(target: Uint8Array, position: number): void;
-  blob(): Blob;
 }
 
 declare class FileReaderSync {
   readAsArrayBuffer(blob: Blob): ArrayBuffer;
 }
 
-const blockSize = 1 << 20;
+/** A slice of 1 MiB takes nearly three times as long per byte to read. */
+const blockSize = 8 << 20;
 
 /** Fills `target` from blocks of `blockSize` bytes. */
 function readBlocks(target: Uint8Array, position: number, blockAt: (index: number) => Uint8Array): void {
@@ -44,8 +45,9 @@ class Run {
 
 /** Reads slices of Blobs. Each read is a round trip to another process, so the latest blocks are kept. */
 export class BlobReader {
-  static readonly #mostKept = 64 << 20;
-  static readonly #smallFile = 32 << 10;
+  static readonly #mostKept = 256 << 20;
+  static readonly #smallFile = 256 << 10;
+  static readonly #longestRun = 2 << 20;
   readonly #reader = new FileReaderSync();
   /** Oldest first. */
   readonly #blocks = new Map<string, Uint8Array>();
@@ -56,13 +58,11 @@ export class BlobReader {
   /** A project has thousands of small files, so those that follow each other are read as one. */
   open(file: Blob): Content {
     const isSmall = file.size <= BlobReader.#smallFile;
-    if (isSmall && this.#smallFiles.size + file.size > blockSize) this.#smallFiles = new Run(this.#opened++);
+    if (isSmall && this.#smallFiles.size + file.size > BlobReader.#longestRun)
+      this.#smallFiles = new Run(this.#opened++);
     const run = isSmall ? this.#smallFiles : new Run(this.#opened++);
     const start = run.add(file);
-    return {
-      read: (target, position) => readBlocks(target, start + position, (index) => this.#block(run, index)),
-      blob: () => file,
-    };
+    return { read: (target, position) => readBlocks(target, start + position, (index) => this.#block(run, index)) };
   }
 
   #block(run: Run, index: number): Uint8Array {
@@ -104,16 +104,16 @@ export class GrowingContent implements Content {
     readBlocks(target, position, (index) => this.#blocks[index] as Uint8Array);
   }
 
-  blob(): Blob {
-    return new Blob(this.#blocks.map((block, index) => block.subarray(0, this.#size - index * blockSize)));
+  parts(): Parts {
+    return this.#blocks.map((block, index) => block.subarray(0, this.#size - index * blockSize));
   }
 
-  /** Most files are small, so the first block starts small. */
+  /** Most files are small, so the first block starts small. Pages that are never filled cost nothing. */
   #lastBlock(needed: number): Uint8Array {
     const index = Math.floor(this.#size / blockSize);
     const old = this.#blocks[index];
     if (old && old.length >= needed) return old;
-    const block = new Uint8Array(index === 0 ? Math.min(2 * needed, blockSize) : blockSize);
+    const block = new Uint8Array(index === 0 ? Math.min(4 * needed, blockSize) : blockSize);
     if (old) block.set(old);
     this.#blocks[index] = block;
     return block;

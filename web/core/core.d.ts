@@ -42,4 +42,6 @@ export interface Core {
   ): { errors: Problem[]; warnings: Problem[] };
 }
 
-export default function load(): Promise<Core>;
+export default function load(settings: {
+  instantiateWasm(imports: WebAssembly.Imports, use: (instance: WebAssembly.Instance) => void): object;
+}): Promise<Core>;

@@ -1,7 +1,7 @@
 // The files that the converter sees: Emscripten keeps their names, and a Content the bytes of each.
 import { BlobReader, GrowingContent } from "./content";
 import type { Core, FileOperations } from "./core.js";
-import type { InputFile } from "./messages";
+import type { InputFile, Parts } from "./messages";
 
 /** Emscripten's number for EIO. */
 const inputOutputError = 29;
@@ -21,13 +21,13 @@ export class Files {
     Object.assign(this.#system.create(whole), { content: this.#blobs.open(file), usedBytes: file.size });
   }
 
-  /** All below `folder`, but for the names that start with a dot. */
-  *below(folder: string, prefix = ""): Generator<[string, Blob]> {
+  /** All that was written below `folder`, but for the names that start with a dot. */
+  *below(folder: string, prefix = ""): Generator<[string, Parts]> {
     for (const name of this.#system.readdir(`${folder}/${prefix}`).sort()) {
       if (name.startsWith(".")) continue;
       const { node } = this.#system.lookupPath(`${folder}/${prefix}${name}`);
       if (this.#system.isDir(node.mode)) yield* this.below(folder, `${prefix}${name}/`);
-      else yield [prefix + name, node.content?.blob() ?? new Blob()];
+      else yield [prefix + name, (node.content as GrowingContent | undefined)?.parts() ?? []];
     }
   }
 

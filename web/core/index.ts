@@ -1,31 +1,56 @@
-// The converter as the page sees it. Each call has a worker of its own, whose memory is given back when it ends.
-import type { ConvertOptions, InputFile, Outcome, Problem, Reply, Request, Root } from "./messages";
+// The converter as the page sees it. A worker ends with its conversion, which gives its memory back.
+import type { ConvertOptions, InputFile, Outcome, Parts, Problem, Reply, Request, Root } from "./messages";
 
-export type { InputFile, Problem, Root };
+export type { InputFile, Parts, Problem, Root };
 
 type OnProgress = (done: number, total: number) => void;
 
+const notLoaded = "The converter could not be loaded. Reload the page.";
+
+/** The workers share it, and so the machine code made from it. Streaming would need a server that knows its type. */
+const compiled = fetch(new URL("core.wasm", import.meta.url))
+  .then((response) => response.arrayBuffer())
+  .then((bytes) => WebAssembly.compile(bytes))
+  .catch(() => undefined);
+
+/** The worker of the last listing waits for the conversion, since it has read much of the input. */
+let waiting: { files: InputFile[]; worker: Worker } | undefined;
+
 /** Bad input is in the outcome. It rejects when it is aborted, or when the converter itself cannot go on. */
-async function inWorker(request: Request, signal: AbortSignal, onProgress?: OnProgress): Promise<Outcome> {
+async function inWorker(
+  files: InputFile[],
+  options: ConvertOptions | undefined,
+  signal: AbortSignal,
+  onProgress?: OnProgress,
+): Promise<Outcome> {
+  const module = await compiled;
+  if (!module) throw new Error(notLoaded);
   signal.throwIfAborted();
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const kept = waiting?.files === files ? waiting.worker : undefined;
+  if (!kept) waiting?.worker.terminate();
+  waiting = undefined;
+  const worker = kept ?? new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   try {
-    return await new Promise<Outcome>((resolve, reject) => {
+    const outcome = await new Promise<Outcome>((resolve, reject) => {
       signal.addEventListener("abort", () => {
         reject(signal.reason as Error);
       });
       worker.onerror = () => {
-        reject(new Error("The converter could not be loaded. Reload the page."));
+        reject(new Error(notLoaded));
       };
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {
         if ("outcome" in data) resolve(data.outcome);
         else if ("failure" in data) reject(new Error(data.failure));
         else onProgress?.(data.done, data.total);
       };
-      worker.postMessage(request);
+      worker.postMessage({ start: kept ? undefined : { module, files }, options } satisfies Request);
     });
-  } finally {
+    if (options) worker.terminate();
+    else waiting = { files, worker };
+    return outcome;
+  } catch (error) {
     worker.terminate();
+    throw error;
   }
 }
 
@@ -33,7 +58,7 @@ export async function listRoots(
   files: InputFile[],
   signal: AbortSignal,
 ): Promise<{ roots: Root[]; errors: Problem[] }> {
-  const { roots, errors } = await inWorker({ files }, signal);
+  const { roots, errors } = await inWorker(files, undefined, signal);
   return { roots, errors };
 }
 
@@ -43,7 +68,7 @@ export async function convert(
   options: ConvertOptions,
   onProgress: OnProgress,
   signal: AbortSignal,
-): Promise<{ files: Map<string, Blob>; errors: Problem[]; warnings: Problem[] }> {
-  const outcome = await inWorker({ files, options }, signal, onProgress);
+): Promise<{ files: Map<string, Parts>; errors: Problem[]; warnings: Problem[] }> {
+  const outcome = await inWorker(files, options, signal, onProgress);
   return { files: outcome.files, errors: outcome.errors, warnings: outcome.warnings };
 }

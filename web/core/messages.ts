@@ -24,15 +24,19 @@ export interface ConvertOptions {
   embed: boolean;
 }
 
+/** The bytes of an output. They move between threads without a copy, whereas each Blob costs milliseconds. */
+export type Parts = Uint8Array<ArrayBuffer>[];
+
 export interface Request {
-  files: InputFile[];
+  /** Only in a worker's first request. */
+  start?: { module: WebAssembly.Module; files: InputFile[] };
   /** Without them the roots are listed. */
   options?: ConvertOptions;
 }
 
 export interface Outcome {
   roots: Root[];
-  files: Map<string, Blob>;
+  files: Map<string, Parts>;
   errors: Problem[];
   warnings: Problem[];
 }

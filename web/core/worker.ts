@@ -1,7 +1,7 @@
-// Answers one request of the page.
-import load from "./core.js";
+// Answers the page's requests about one set of files.
+import load, { type Core } from "./core.js";
 import { Files } from "./files";
-import type { InputFile, Outcome, Reply, Request } from "./messages";
+import type { ConvertOptions, InputFile, Outcome, Reply, Request } from "./messages";
 
 const inputFolder = "/input";
 const outputFolder = "/output";
@@ -9,7 +9,19 @@ const outputFolder = "/output";
 const companion = /\.(png|jpe?g|tga|tiff?|psd|exr|hdr|bmp|gif|mtl)$/i;
 
 function reply(message: Reply): void {
-  postMessage(message);
+  const parts = "outcome" in message ? [...message.outcome.files.values()].flat() : [];
+  postMessage(message, { transfer: parts.map((part) => part.buffer) });
+}
+
+function instantiate(module: WebAssembly.Module): Promise<Core> {
+  return new Promise((resolve, reject) => {
+    load({
+      instantiateWasm(imports, use) {
+        WebAssembly.instantiate(module, imports).then(use, reject);
+        return {};
+      },
+    }).then(resolve, reject);
+  });
 }
 
 /** The files and folders that were chosen, as they would stand on a command line. */
@@ -19,17 +31,21 @@ function inputPaths(files: InputFile[]): string[] {
   return inputs.length > 0 ? inputs : chosen;
 }
 
-async function answer({ files, options }: Request): Promise<Outcome> {
-  const core = await load();
+type Answer = (options?: ConvertOptions) => Outcome;
+
+async function open(module: WebAssembly.Module, files: InputFile[]): Promise<Answer> {
+  const core = await instantiate(module);
   const disk = new Files(core);
   for (const folder of [inputFolder, outputFolder]) core.FS.mkdirTree(folder);
   for (const [path, file] of new Map(files.map(({ path, file }) => [path, file])))
     disk.add(inputFolder, { path, file });
   core.FS.chdir(inputFolder);
   const paths = inputPaths(files);
-  if (!options) return { ...core.listRoots(paths), files: new Map() };
-  const problems = core.convert(paths, outputFolder, options, (done, total) => reply({ done, total }));
-  return { ...problems, roots: [], files: new Map(disk.below(outputFolder)) };
+  return (options) => {
+    if (!options) return { ...core.listRoots(paths), files: new Map() };
+    const problems = core.convert(paths, outputFolder, options, (done, total) => reply({ done, total }));
+    return { ...problems, roots: [], files: new Map(disk.below(outputFolder)) };
+  };
 }
 
 function explained(error: unknown): string {
@@ -40,9 +56,11 @@ function explained(error: unknown): string {
   return `The converter stopped: ${String(error)}`;
 }
 
-self.onmessage = ({ data }: MessageEvent<Request>) => {
-  answer(data).then(
-    (outcome) => reply({ outcome }),
-    (error: unknown) => reply({ failure: explained(error) }),
-  );
+let opened: Promise<Answer>;
+
+self.onmessage = ({ data: { start, options } }: MessageEvent<Request>) => {
+  if (start) opened = open(start.module, start.files);
+  opened
+    .then((answer) => reply({ outcome: answer(options) }))
+    .catch((error: unknown) => reply({ failure: explained(error) }));
 };

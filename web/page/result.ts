@@ -1,5 +1,5 @@
 import { downloadZip } from "client-zip";
-import { convert, type InputFile } from "../core";
+import { convert, type InputFile, type Parts } from "../core";
 import type { ConvertOptions } from "../core/messages";
 import { button, type Child, el, messageOf } from "../ui/dom";
 import { header } from "../ui/header";
@@ -33,7 +33,7 @@ export class Converted {
   private constructor(
     readonly inputs: InputFile[],
     readonly options: ConvertOptions,
-    readonly files: Map<string, Blob>,
+    readonly files: Map<string, Parts>,
   ) {}
 
   /** Ends the addresses that were given out for its files. */
@@ -42,8 +42,8 @@ export class Converted {
   }
 
   private addressOf(path: string): string | undefined {
-    const blob = this.files.get(path);
-    if (blob && !this.addresses.has(path)) this.addresses.set(path, URL.createObjectURL(blob));
+    const parts = this.files.get(path);
+    if (parts && !this.addresses.has(path)) this.addresses.set(path, URL.createObjectURL(new Blob(parts)));
     return this.addresses.get(path);
   }
 }
@@ -52,9 +52,9 @@ function saveOutput({ conversion: { outputs }, files }: Converted, { name, file 
   const stemOf = (path: string) => path.replace(/\.[^.]*$/, "");
   const output =
     outputs.find((other) => stemOf(other.file) === stemOf(file)) ?? outputs.find((other) => other.name === name);
-  const blob = output && files.get(output.file);
-  if (!blob) throw new Error(`${name} was not written in this format.`);
-  save(blob, output.file.replace(/^.*\//, ""));
+  const parts = output && files.get(output.file);
+  if (!parts) throw new Error(`${name} was not written in this format.`);
+  save(new Blob(parts), output.file.replace(/^.*\//, ""));
 }
 
 /** Saves one output as a file that needs no other, which may take a conversion of its own. */
@@ -72,9 +72,9 @@ async function saveZip({ files, inputs }: Converted): Promise<void> {
   const zip = await task("Making the zip", async (signal, onProgress) => {
     function* entries() {
       let done = 0;
-      for (const [name, input] of files) {
+      for (const [name, parts] of files) {
         signal.throwIfAborted();
-        yield { name, input };
+        yield { name, input: new Blob(parts) };
         onProgress(++done, files.size);
       }
     }

@@ -73,18 +73,28 @@ def time_unitypy(job: Job, inputs: Path, out: Path) -> float:
     return time.perf_counter() - start
 
 
-def time_unprefab(program: Path, job: Job, inputs: Path, out: Path, threads: int) -> float:
-    """The best of three runs, each from its start to its exit."""
+def time_unprefab(program: Path, job: Job, inputs: Path, out: Path, threads: int, copies: int = 1) -> float:
+    """Of so many copies of the program side by side, from their start to the last exit."""
     command = [str(program), *job.arguments, "--quiet", "--jobs", str(threads), str(inputs)]
-    if job.arguments[0] == "extract":
-        command += ["-o", str(out)]
-    times = []
-    for _ in range(3):
-        shutil.rmtree(out, ignore_errors=True)
-        start = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        times.append(time.perf_counter() - start)
-    return min(times)
+    outputs = [["-o", str(out / str(copy))] if job.arguments[0] == "extract" else [] for copy in range(copies)]
+    shutil.rmtree(out, ignore_errors=True)
+    os.sync()
+    start = time.perf_counter()
+    runs = [subprocess.Popen(command + output, stdout=subprocess.DEVNULL) for output in outputs]
+    if any([run.wait() for run in runs]):
+        raise SystemExit(f"{job.title}: unprefab failed")
+    return time.perf_counter() - start
+
+
+def time_on_cores(program: Path, job: Job, inputs: Path, out: Path, cores: list[int]) -> list[float]:
+    """The best times of two one-core runs side by side, of a run on two cores, and of a run on one."""
+    rounds: list[list[float]] = []
+    while len(rounds) < 3 or sum(map(sum, rounds)) < 20:
+        use_cores(2, cores)
+        pair, two = time_unprefab(program, job, inputs, out, 1, copies=2), time_unprefab(program, job, inputs, out, 2)
+        use_cores(1, cores)
+        rounds.append([pair, two, time_unprefab(program, job, inputs, out, 1)])
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def png_sizes(folder: Path) -> list[int]:
@@ -95,16 +105,14 @@ def print_speeds(program: Path, jobs: list[Job], inputs: Path) -> None:
     cores = sorted(os.sched_getaffinity(0))
     ours, theirs = inputs.parent / "ours", inputs.parent / "theirs"
     notes = []
-    print("| job | UnityPy | unprefab | times as fast | target | two cores against one |")
-    print("|---|---:|---:|---:|---:|---:|")
+    print("| job | UnityPy | unprefab | times as fast | target | two cores against one | two runs at once |")
+    print("|---|---:|---:|---:|---:|---:|---:|")
     for job in jobs:
         use_cores(1, cores)
         reference = time_unitypy(job, inputs, theirs)
-        one = time_unprefab(program, job, inputs, ours, 1)
-        use_cores(2, cores)
-        two = time_unprefab(program, job, inputs, ours, 2)
+        pair, two, one = time_on_cores(program, job, inputs, ours, cores)
         times = f"{reference:.2f} s | {one:.3f} s | {reference / one:.1f}"
-        print(f"| {job.title} | {times} | {job.target} | {one / two:.2f} |", flush=True)
+        print(f"| {job.title} | {times} | {job.target} | {one / two:.2f} | {2 * one / pair:.2f} |", flush=True)
         if sizes := png_sizes(theirs):
             own = png_sizes(ours)
             ratio = sum(own) / sum(sizes)

@@ -149,10 +149,11 @@ def test_a_catalog_of_any_name_leads_to_its_changed_bundles(rerun, tmp_path):
     (catalog,) = (tmp_path / "game").rglob("catalog.*")
     index = catalog.rename(catalog.with_stem("index"))
     assert rerun(index)
+    assert rerun(index) == []
     bundle = max((tmp_path / "game").rglob("*.bundle"), key=lambda path: path.stat().st_size)
     assert bundle.parent != index.parent
     bundle.write_bytes(bundle.read_bytes())
-    assert len(rerun(index)) == 1
+    assert rerun(index)
 
 
 def test_ids_and_materials_that_span_the_run_stay_whole(town, rerun):

@@ -10,6 +10,9 @@ namespace unprefab {
 namespace {
 
 constexpr int64_t largest_array = 1 << 20;
+/// One short override can ask for the copy of a large array, so those of a file are counted together.
+constexpr size_t most_uncounted_items = 1024;
+constexpr size_t most_copied_items = 1 << 24;
 
 /// The number in `name[12]`.
 std::optional<int64_t> subscript(std::string_view step, std::string_view name) {
@@ -25,10 +28,19 @@ std::string_view take_step(std::string_view& path) {
 
 } // namespace
 
+void Overlay::count_copy(size_t size) {
+    if (size <= most_uncounted_items) return;
+    if (size > most_copied_items - copied_items_)
+        fail(Code::limit_exceeded, "the arrays that its overrides change add up to more items than the limit of {}",
+             most_copied_items);
+    copied_items_ += size;
+}
+
 std::span<Value> Overlay::own(Value& container, size_t size) {
     const std::span<const Value> children = container.children();
     if (size == children.size() && copies_.contains(children.data()))
         return {const_cast<Value*>(children.data()), size};
+    count_copy(size);
     const std::span<Value> copy = arena_.allocate(size);
     std::copy_n(children.begin(), std::min(size, children.size()), copy.begin());
     copies_.insert(copy.data());
@@ -54,6 +66,7 @@ Value Overlay::as_list(Value array) {
         for (const int32_t number : array.numbers<int32_t>()) items.push_back(Value::of_integer(number, Scalar::i32));
     if (array.kind() == Value::Kind::packed)
         for (const Value number : array) items.push_back(number);
+    count_copy(items.size());
     return arena_.list(items).named(array.key());
 }
 
@@ -77,7 +90,9 @@ void Overlay::resize(Value& list, int64_t size) {
 }
 
 Value* Overlay::managed_reference(Value& fields, int64_t id) {
-    const std::span<const Value> known = fields["references"]["RefIds"].children();
+    const Value list = fields["references"]["RefIds"];
+    if (list.kind() != Value::Kind::list) return nullptr;
+    const std::span<const Value> known = list.children();
     const auto found = std::ranges::find(known, id, [](Value entry) { return entry["rid"].integer(); });
     if (found == known.end()) return nullptr;
     return member(*item(*member(*member(fields, "references"), "RefIds"), found - known.begin()), "data");

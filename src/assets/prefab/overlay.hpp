@@ -13,7 +13,7 @@ public:
 
     /// Sets what a property path such as `m_Materials.Array.data[1]` names. A reference field takes `reference`,
     /// and any other field `text`. As in Unity, an index past the end of its array does nothing.
-    /// Throws Error for an array size past the limit.
+    /// Throws Error for an array size past the limit, or once it has copied too many large arrays.
     void set(Value& fields, std::string_view path, std::string_view text, Value reference);
 
     /// Whether the path is the size of an array. Those are to be set first.
@@ -23,6 +23,7 @@ public:
     void seal() { copies_.clear(); }
 
 private:
+    void count_copy(size_t size);
     std::span<Value> own(Value& container, size_t size);
     Value* member(Value& map, std::string_view key);
     Value* item(Value& list, int64_t index);
@@ -32,6 +33,7 @@ private:
 
     Arena& arena_;
     std::unordered_set<const Value*> copies_;
+    size_t copied_items_ = 0;
 };
 
 } // namespace unprefab

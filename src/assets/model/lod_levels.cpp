@@ -16,12 +16,12 @@ std::optional<int64_t> level_in_name(std::string_view name) {
     return at == std::string_view::npos ? std::nullopt : parse_integer(name.substr(at + mark.size()));
 }
 
-std::optional<int64_t> level_of(const ufbx_scene& scene, const ModelNode& parent, const ModelNode& node) {
-    const ufbx_node* source = scene.nodes[node.source];
-    if (source->parent->attrib_type != UFBX_ELEMENT_LOD_GROUP || node.source == parent.source)
-        return level_in_name(node.name);
-    const std::vector<const ufbx_node*> levels = children_of(*source->parent);
-    return std::ranges::find(levels, source) - levels.begin();
+/// The level of each child of an FBX LOD group; empty for any other node.
+std::map<uint32_t, int64_t> levels_in_group(const ufbx_node& node) {
+    std::map<uint32_t, int64_t> levels;
+    if (node.attrib_type != UFBX_ELEMENT_LOD_GROUP) return levels;
+    for (const ufbx_node* child : children_of(node)) levels.emplace(child->typed_id, std::ssize(levels));
+    return levels;
 }
 
 void add_renderers(const std::vector<ModelNode>& nodes, uint32_t top, std::vector<uint32_t>& places) {
@@ -34,9 +34,13 @@ void add_renderers(const std::vector<ModelNode>& nodes, uint32_t top, std::vecto
 std::vector<LodLevel> lod_levels_below(const ImportContext& context, uint32_t place) {
     const std::vector<ModelNode>& nodes = context.outline.nodes;
     std::map<int64_t, std::vector<uint32_t>> members;
-    for (const uint32_t child : nodes[place].children)
-        if (const auto level = level_of(context.scene, nodes[place], nodes[child]))
+    const uint32_t source = nodes[place].source;
+    const auto grouped = levels_in_group(source == no_place ? *context.scene.root_node : *context.scene.nodes[source]);
+    for (const uint32_t child : nodes[place].children) {
+        const auto found = grouped.find(nodes[child].source);
+        if (const auto level = found != grouped.end() ? found->second : level_in_name(nodes[child].name))
             add_renderers(nodes, child, members[*level]);
+    }
     if (!members.contains(0)) return {};
 
     const std::vector<float>& stored = context.settings.lod_screen_heights;

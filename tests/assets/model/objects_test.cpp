@@ -199,6 +199,18 @@ TEST(Model, AddsTheComponentsThatTheMetaAsksFor) {
     EXPECT_EQ(old.id("Rock_LOD0", ClassId::mesh_collider), 0);
 }
 
+TEST(Model, TakesTheLevelsOfALodGroupInTheFilesOrder) {
+    Fbx fbx;
+    const int group = fbx.node("Rock");
+    fbx.add("NodeAttribute::", "LodGroup", "", group);
+    for (const std::string_view name : {"Near", "Far"}) fbx.square(fbx.node(name, group));
+    const Imported hut(fbx);
+    const Value levels = hut.fields("Hut", ClassId::lod_group)["m_LODs"];
+    ASSERT_EQ(levels.size(), 2);
+    EXPECT_EQ(hut.name(levels.at(0)["renderers"].at(0)["renderer"]), "Near");
+    EXPECT_EQ(hut.name(levels.at(1)["renderers"].at(0)["renderer"]), "Far");
+}
+
 TEST(Model, RefusesDamagedAndEndlessFiles) {
     const std::string whole = nodes({"Door"}).text();
     const auto import = [](const std::string& text) { Imported({{"Assets/Hut.fbx", text}}).model(); };

@@ -52,6 +52,10 @@ struct Object {
     std::shared_ptr<const Arena> arena;
 
     std::string_view name() const { return fields["m_Name"].text(); }
+    /// Bytes from its fields, with a share in whatever holds them.
+    Bytes shared(const Bytes& bytes) const { return bytes.owner() ? bytes : Bytes(bytes.span(), arena); }
+    /// Throws Error unless it is of that class, which the message calls `what`: "a Mesh".
+    void require_class(ClassId wanted, std::string_view what) const;
 };
 
 /// What a reference field holds: `{fileID, guid}` in text, `{m_FileID, m_PathID}` in a binary file.

@@ -7,9 +7,7 @@ namespace unprefab {
 namespace {
 
 MediaFile audio_of(const Library& library, const Object& clip, VorbisSetups* setups) {
-    if (clip.class_id != ClassId::audio_clip)
-        fail(Code::unresolved_object, "the object {} is a {}, not an AudioClip", clip.key.id,
-             class_name(clip.class_id));
+    clip.require_class(ClassId::audio_clip, "an AudioClip");
     const std::string name(clip.name());
     const Bytes data = library.read_stream(*clip.key.asset, clip.fields["m_Resource"]);
     if (data.empty()) fail(Code::not_converted, "the clip holds no sound");
@@ -26,10 +24,7 @@ MediaFile audio_of(const Library& library, const Object& clip, VorbisSetups* set
 } // namespace
 
 MediaFile load_audio(const Library& library, ObjectKey key, VorbisSetups* setups) {
-    return in_file(key.asset->source, [&] {
-        if (library.format(*key.asset) == AssetFormat::other) return media_of_file(library, *key.asset);
-        return audio_of(library, library.read(key), setups);
-    });
+    return load_media(library, key, [&](const Object& clip) { return audio_of(library, clip, setups); });
 }
 
 } // namespace unprefab

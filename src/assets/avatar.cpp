@@ -2,11 +2,11 @@
 
 #include "assets/avatar/body.hpp"
 #include "assets/avatar/guess.hpp"
+#include "assets/fields.hpp"
 #include "assets/model/import_settings.hpp"
 #include "assets/model/model.hpp"
 #include "assets/model/outline.hpp"
 #include "base/text.hpp"
-#include "formats/value_math.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -62,8 +62,7 @@ void settle_bones(HumanAvatar& avatar) {
 }
 
 Transform built_pose(Value poses, size_t node) {
-    const Value pose = poses["data"]["m_X"].at(node);
-    return {vec3_of(pose["t"]), quat_of(pose["q"]), vec3_of(pose["s"], Vec3(1))};
+    return xform_of(poses["data"]["m_X"].at(node));
 }
 
 /// The human skeleton starts at the parent of the hips, and has the hips in the model's space. The nodes from the root

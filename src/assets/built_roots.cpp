@@ -71,33 +71,6 @@ void examine(const Library& library, const Asset& asset, const ContainerNames& n
     }
 }
 
-/// Meshes that only add channels to a renderer's own, such as the UVs of realtime global illumination.
-void add_vertex_streams(const Library& library, const Asset& scene, std::set<ObjectKey>& used) {
-    const ObjectFile& file = library.objects(scene);
-    for (size_t index = 0; index < file.objects().size(); ++index) {
-        if (file.objects()[index].class_id != ClassId::mesh_renderer) continue;
-        Report().attempt(Level::info, {}, [&] {
-            Arena arena;
-            const Value fields = file.read(index, arena);
-            for (const std::string_view name : {"m_AdditionalVertexStreams", "m_EnlightenVertexStream"})
-                if (const auto mesh = library.resolve(scene, fields[name])) used.insert(*mesh);
-        });
-    }
-}
-
-std::set<ObjectKey> meshes_in_use(const Library& library, std::span<const Findings> findings) {
-    std::set<ObjectKey> used;
-    for (const Findings& found : findings) used.insert(found.used_meshes.begin(), found.used_meshes.end());
-    const auto has_spare_mesh = [&](const Findings& found) {
-        return std::ranges::any_of(found.meshes, [&](const ObjectKey& mesh) { return !used.contains(mesh); });
-    };
-    if (std::ranges::none_of(findings, has_spare_mesh)) return used;
-    for (const Findings& found : findings)
-        for (const Root& root : found.roots)
-            if (root.kind == RootKind::scene) add_vertex_streams(library, *root.key.asset, used);
-    return used;
-}
-
 void add_keys(const Library& library, Root& root) {
     const Addressables::Address& address = library.addressables().address_of(*root.key.asset, root.source);
     root.keys = address.keys;
@@ -115,7 +88,8 @@ std::vector<Root> find_built_roots(const Library& library) {
     std::vector<Findings> findings(files.size());
     library.pool().for_each(files.size(), [&](size_t i) { examine(library, *files[i], names, findings[i]); });
 
-    const std::set<ObjectKey> used = meshes_in_use(library, findings);
+    std::set<ObjectKey> used;
+    for (const Findings& found : findings) used.insert(found.used_meshes.begin(), found.used_meshes.end());
     std::vector<Root> roots;
     for (Findings& found : findings) {
         std::ranges::move(found.roots, std::back_inserter(roots));

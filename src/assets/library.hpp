@@ -8,7 +8,6 @@
 namespace unprefab {
 
 class Addressables;
-class Catalog;
 class Layouts;
 class Scripts;
 

@@ -22,20 +22,8 @@ constexpr Signature signatures[] = {
     {8, "AVI ", ".avi"},
 };
 
-/// With a share in whatever holds them.
-Bytes owned(const Bytes& bytes, const Object& object) {
-    return bytes.owner() ? bytes : Bytes(bytes.span(), object.arena);
-}
-
-MediaFile load(const Library& library, ObjectKey key, MediaFile (*of_object)(const Library&, const Object&)) {
-    return in_file(key.asset->source, [&] {
-        if (library.format(*key.asset) == AssetFormat::other) return media_of_file(library, *key.asset);
-        return of_object(library, library.read(key));
-    });
-}
-
-MediaFile font_of(const Library& /*library*/, const Object& object) {
-    const Bytes data = owned(object.fields["m_FontData"].bytes(), object);
+MediaFile font_of(const Object& object) {
+    const Bytes data = object.shared(object.fields["m_FontData"].bytes());
     if (data.empty())
         fail(Code::not_converted, "the font holds no font file: it is a bitmap font, or one of the system");
     return {std::string(object.name()), std::string(media_extension(data, ".ttf")), data};
@@ -43,7 +31,7 @@ MediaFile font_of(const Library& /*library*/, const Object& object) {
 
 MediaFile video_of(const Library& library, const Object& object) {
     const std::string name(object.name());
-    if (const Value movie = object.fields["m_MovieData"]) return {name, ".ogv", owned(movie.bytes(), object)};
+    if (const Value movie = object.fields["m_MovieData"]) return {name, ".ogv", object.shared(movie.bytes())};
     const Bytes data = library.read_stream(*object.key.asset, object.fields["m_ExternalResources"]);
     if (data.empty()) fail(Code::not_converted, "the clip holds no video");
     // The importer may have transcoded it, so its bytes count for more than its first name.
@@ -51,17 +39,21 @@ MediaFile video_of(const Library& library, const Object& object) {
     return {name, std::string(media_extension(data, original.empty() ? ".bytes"sv : original)), data};
 }
 
-MediaFile text_of(const Library& /*library*/, const Object& object) {
+MediaFile text_asset_of(const Object& object) {
     const Value script = object.fields["m_Script"];
-    const Bytes data = owned(script.size() != 0 ? script.bytes() : Bytes(as_bytes(script.text()), nullptr), object);
+    const Bytes data = object.shared(script.size() != 0 ? script.bytes() : Bytes(as_bytes(script.text()), nullptr));
     const bool is_binary = data.text().find('\0') != std::string_view::npos;
     return {std::string(object.name()), is_binary ? ".bytes" : ".txt", data};
 }
 
 } // namespace
 
-MediaFile media_of_file(const Library& library, const Asset& asset) {
-    return {std::string(stem_of(asset.source)), extension_of(asset.source), library.contents(asset)};
+MediaFile load_media(const Library& library, ObjectKey key, const std::function<MediaFile(const Object&)>& of_object) {
+    const Asset& asset = *key.asset;
+    return in_file(asset.source, [&]() -> MediaFile {
+        if (library.format(asset) != AssetFormat::other) return of_object(library.read(key));
+        return {std::string(stem_of(asset.source)), extension_of(asset.source), library.contents(asset)};
+    });
 }
 
 std::string_view media_extension(ByteSpan content, std::string_view fallback) {
@@ -71,15 +63,15 @@ std::string_view media_extension(ByteSpan content, std::string_view fallback) {
 }
 
 MediaFile load_font(const Library& library, ObjectKey key) {
-    return load(library, key, font_of);
+    return load_media(library, key, font_of);
 }
 
 MediaFile load_video(const Library& library, ObjectKey key) {
-    return load(library, key, video_of);
+    return load_media(library, key, [&](const Object& object) { return video_of(library, object); });
 }
 
 MediaFile load_text(const Library& library, ObjectKey key) {
-    return load(library, key, text_of);
+    return load_media(library, key, text_asset_of);
 }
 
 } // namespace unprefab

@@ -2,6 +2,8 @@
 
 #include "assets/asset.hpp"
 
+#include <functional>
+
 namespace unprefab {
 
 class Library;
@@ -14,8 +16,8 @@ struct MediaFile {
     Bytes data;
 };
 
-/// A project's file as it is. Throws Error.
-MediaFile media_of_file(const Library& library, const Asset& asset);
+/// A project's file as it is, or what `of_object` makes of an object. Throws Error.
+MediaFile load_media(const Library& library, ObjectKey key, const std::function<MediaFile(const Object&)>& of_object);
 
 /// Of a sound, font or video, by its signature; else `fallback`.
 std::string_view media_extension(ByteSpan content, std::string_view fallback);

@@ -10,8 +10,7 @@ namespace {
 
 MeshData load_object(const Library& library, ObjectKey key, Report& report) {
     const Object object = library.read(key);
-    if (object.class_id != ClassId::mesh)
-        fail(Code::unresolved_object, "the object {} is a {}, not a Mesh", key.id, class_name(object.class_id));
+    object.require_class(ClassId::mesh, "a Mesh");
     const MeshOrigin origin{.asset = key.asset->source,
                             .streamed = library.read_stream(*key.asset, object.fields["m_StreamData"]),
                             .order = library.objects(*key.asset).byte_order()};

@@ -48,8 +48,7 @@ void add_shape(const Geometry& mesh, Sprite& sprite) {
 
 Sprite load_object(const Library& library, ObjectKey key, SpriteAtlases& atlases) {
     const Object object = library.read(key);
-    if (object.class_id != ClassId::sprite)
-        fail(Code::unresolved_object, "the object {} is a {}, not a Sprite", key.id, class_name(object.class_id));
+    object.require_class(ClassId::sprite, "a Sprite");
     const Value fields = object.fields;
     Sprite sprite{.name = std::string(object.name()), .rect = pixel_rect_of(fields["m_Rect"])};
     // Until Unity 5.4 only the pivot's distance from the centre was saved.

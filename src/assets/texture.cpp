@@ -1,5 +1,6 @@
 #include "assets/texture.hpp"
 
+#include "assets/fields.hpp"
 #include "assets/library.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
@@ -22,13 +23,11 @@ constexpr std::array normal_map_usages{3, 4, 10};
 constexpr int rgba32_format = 4;
 constexpr int cube_faces = 6;
 
-/// Saved as -1 when the user chose none.
-template <class Enum>
-Enum enum_of(Value saved, Enum last, Enum fallback) {
-    const int64_t number = saved.integer(-1);
-    return number >= 0 && number <= static_cast<int>(last) ? static_cast<Enum>(number) : fallback;
+int non_negative(Value field) {
+    return static_cast<int>(std::clamp<int64_t>(field.integer(), 0, INT32_MAX));
 }
 
+/// A setting is saved as -1 when the user chose none.
 void read_sampler(Value filter, Value wrap_u, Value wrap_v, TextureWrap usual_wrap, Texture& texture) {
     texture.filter = enum_of(filter, TextureFilter::trilinear, TextureFilter::bilinear);
     texture.wrap_u = enum_of(wrap_u, TextureWrap::mirror_once, usual_wrap);
@@ -46,7 +45,7 @@ int maximum_size(Value importer) {
             break;
         }
     }
-    return static_cast<int>(std::clamp<int64_t>(size.integer(), 0, INT32_MAX));
+    return non_negative(size);
 }
 
 void apply_importer(Value importer, Texture& texture) {
@@ -106,11 +105,7 @@ Bytes stored_bytes(const Library& library, const Object& object) {
     const Value fields = object.fields;
     const Bytes data = fields["m_EncodedImage"].or_else(fields["_typelessdata"]).or_else(fields["image data"]).bytes();
     if (data.empty()) return library.read_stream(*object.key.asset, fields["m_StreamData"]);
-    return data.owner() ? data : Bytes(data.span(), object.arena);
-}
-
-int side_of(Value field) {
-    return static_cast<int>(std::clamp<int64_t>(field.integer(), 0, INT32_MAX));
+    return object.shared(data);
 }
 
 void read_shape(const Object& object, Texture& texture) {
@@ -123,12 +118,12 @@ void read_shape(const Object& object, Texture& texture) {
         break;
     case ClassId::cubemap_array:
         texture.shape = TextureShape::cube_array;
-        texture.layers = cube_faces * std::min(side_of(fields["m_CubemapCount"]), INT32_MAX / cube_faces);
+        texture.layers = cube_faces * std::min(non_negative(fields["m_CubemapCount"]), INT32_MAX / cube_faces);
         break;
     case ClassId::texture_2d_array:
     case ClassId::texture_3d:
         texture.shape = object.class_id == ClassId::texture_3d ? TextureShape::volume : TextureShape::array;
-        texture.layers = side_of(fields["m_Depth"]);
+        texture.layers = non_negative(fields["m_Depth"]);
         break;
     default: fail(Code::not_converted, "a {} has no saved pixels", class_name(object.class_id));
     }
@@ -136,13 +131,13 @@ void read_shape(const Object& object, Texture& texture) {
 
 void read_format(const Object& object, UnityVersion version, Texture& texture) {
     const Value fields = object.fields;
-    texture.width = texture.stored_width = side_of(fields["m_Width"]);
-    texture.height = texture.stored_height = side_of(fields["m_Height"].or_else(fields["m_Width"]));
+    texture.width = texture.stored_width = non_negative(fields["m_Width"]);
+    texture.height = texture.stored_height = non_negative(fields["m_Height"].or_else(fields["m_Width"]));
     if (texture.width == 0 || texture.height == 0 || texture.layers == 0)
         fail(Code::not_converted, "the texture is empty: the game fills it as it runs");
     require_image_size(texture.width, texture.height);
 
-    texture.format = side_of(fields["m_TextureFormat"].or_else(fields["m_Format"]));
+    texture.format = non_negative(fields["m_TextureFormat"].or_else(fields["m_Format"]));
     if (!fields["m_TextureFormat"] && (!version || version >= UnityVersion{2019}))
         texture.format = texture_format_of_graphics_format(texture.format);
     const TextureFormatInfo info = texture_format_info(texture.format);
@@ -159,7 +154,7 @@ Texture texture_of_object(const Library& library, ObjectKey key) {
     texture.read_bytes = [&library, key] { return stored_bytes(library, library.read(key)); };
     read_shape(object, texture);
     texture.is_srgb = fields["m_ColorSpace"].flag(true);
-    texture.usage = side_of(fields["m_LightmapFormat"].or_else(fields["m_UsageMode"]));
+    texture.usage = non_negative(fields["m_LightmapFormat"].or_else(fields["m_UsageMode"]));
     texture.is_normal_map = std::ranges::count(normal_map_usages, texture.usage) > 0;
     const Value settings = fields["m_TextureSettings"];
     const Value wrap = settings["m_WrapMode"];

@@ -1,9 +1,10 @@
 #include "assets/animation/clip_readers.hpp"
+#include "assets/fields.hpp"
 #include "base/byte_reader.hpp"
 #include "base/error.hpp"
-#include "codecs/packed_bits.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace unprefab {
 namespace {
@@ -64,9 +65,7 @@ void read_keys(Value source, std::span<Curve> curves) {
 }
 
 EulerOrder order_of(Value source) {
-    const int64_t order = source["m_RotationOrder"].integer(-1);
-    return order >= 0 && order <= static_cast<int64_t>(EulerOrder::zyx) ? static_cast<EulerOrder>(order)
-                                                                        : EulerOrder::zxy;
+    return enum_of(source["m_RotationOrder"], EulerOrder::zyx, EulerOrder::zxy);
 }
 
 /// Two bits say which component is left out and one its sign. The one after it has 9 bits, the others 10.
@@ -86,18 +85,13 @@ Vec4 unpack_rotation(uint32_t bits) {
     return rotation;
 }
 
-PackedBits packed_bits(Value field, ByteSpan data) {
-    return {data, static_cast<uint32_t>(field["m_NumItems"].integer()),
-            static_cast<uint8_t>(field["m_BitSize"].integer()), field["m_Start"].real(), field["m_Range"].real()};
-}
-
 void read_compressed_rotation(Value source, std::array<Curve, 4>& curves) {
     constexpr double tick = 0.01;
     const Bytes time_bytes = source["m_Times"]["m_Data"].bytes();
     const Bytes value_bytes = source["m_Values"]["m_Data"].bytes();
     const Bytes slope_bytes = source["m_Slopes"]["m_Data"].bytes();
-    const PackedBits packed_times = packed_bits(source["m_Times"], time_bytes);
-    const PackedBits packed_slopes = packed_bits(source["m_Slopes"], slope_bytes);
+    const PackedBits packed_times = packed_bits_of(source["m_Times"], time_bytes);
+    const PackedBits packed_slopes = packed_bits_of(source["m_Slopes"], slope_bytes);
     const size_t count = packed_times.count;
     if (count > value_bytes.size() / sizeof(uint32_t))
         fail(Code::damaged, "a compressed rotation curve has {} keys in {} bytes", count, value_bytes.size());
@@ -158,7 +152,7 @@ public:
             TransformCurves& curves = at(source["path"]);
             read_keys(source["curve"], curves.euler);
             curves.euler_order = order_of(source["curve"]);
-            has_whole_euler_[&curves] = true;
+            with_whole_euler_.insert(&curves);
         }
     }
 
@@ -197,7 +191,8 @@ private:
         if (axis >= group.size()) return false;
 
         TransformCurves& curves = at(source["path"]);
-        if (!group[axis].empty() || (group.data() == curves.rotation.data() && has_whole_euler_[&curves])) return true;
+        if (!group[axis].empty() || (group.data() == curves.rotation.data() && with_whole_euler_.contains(&curves)))
+            return true;
         read_keys(source["curve"], group.subspan(axis, 1));
         if (is_euler) curves.euler_order = order_of(source["curve"]);
         return true;
@@ -205,7 +200,7 @@ private:
 
     TransformTable& transforms_;
     Clip& clip_;
-    std::map<const TransformCurves*, bool> has_whole_euler_;
+    std::set<const TransformCurves*> with_whole_euler_;
 };
 
 } // namespace

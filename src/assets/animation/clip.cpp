@@ -62,9 +62,7 @@ void set_clock(Clip& clip, bool is_legacy) {
 
 Clip read_clip_object(const Library& library, ObjectKey key) {
     const Object object = library.read(key);
-    if (object.class_id != ClassId::animation_clip)
-        fail(Code::unresolved_object, "the object {} is a {}, not an AnimationClip", key.id,
-             class_name(object.class_id));
+    object.require_class(ClassId::animation_clip, "an AnimationClip");
     const Value fields = object.fields;
     Clip clip{.key = key, .name = std::string(object.name())};
     if (const float rate = fields["m_SampleRate"].real(); std::isnormal(rate) && rate > 0) clip.frame_rate = rate;

@@ -175,9 +175,7 @@ Controller load_at_depth(const Library& library, ObjectKey key, int depth) {
         apply_overrides(library, object, controller);
         return controller;
     }
-    if (object.class_id != ClassId::animator_controller)
-        fail(Code::unresolved_object, "the object {} is a {}, not an AnimatorController", key.id,
-             class_name(object.class_id));
+    object.require_class(ClassId::animator_controller, "an AnimatorController");
     Controller controller =
         (object.fields["m_AnimatorLayers"] ? read_source_controller : read_built_controller)(library, object);
     // Unity ignores the weight that is saved for the first layer.

@@ -1,11 +1,11 @@
 #include "assets/animation/optimized_rigs.hpp"
 
 #include "assets/animation/clip.hpp"
+#include "assets/fields.hpp"
 #include "assets/model/model.hpp"
 #include "assets/model/object_list.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "formats/value_math.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -26,7 +26,7 @@ using Skeleton = std::vector<Bone>;
 Skeleton model_skeleton(const Model& model) {
     Skeleton bones;
     for (const ModelNode& node : model.outline().nodes)
-        bones.push_back({node.name, node.path.empty() ? 0 : name_hash(node.path.substr(1)), node.parent, node.local});
+        bones.push_back({node.name, name_hash(node.relative_path()), node.parent, node.local});
     return bones;
 }
 
@@ -45,11 +45,7 @@ Skeleton avatar_skeleton(Value avatar) {
         // A name may hold a slash.
         std::string_view name = paths[hashes[i]];
         if (i > 0 && parent > 0) name.remove_prefix(std::min(name.size(), paths[hashes[parent]].size() + 1));
-        const Value pose = poses.at(i);
-        bones.push_back({std::string(name),
-                         hashes[i],
-                         parent,
-                         {vec3_of(pose["t"]), quat_of(pose["q"]), vec3_of(pose["s"], Vec3(1))}});
+        bones.push_back({std::string(name), hashes[i], parent, xform_of(poses.at(i))});
     }
     return bones;
 }

@@ -1,5 +1,6 @@
 #include "assets/animation/clip_readers.hpp"
 #include "assets/library.hpp"
+#include "assets/model/blend_shapes.hpp"
 #include "assets/model/clips.hpp"
 #include "assets/model/model.hpp"
 #include "assets/model/outline.hpp"
@@ -11,7 +12,6 @@ namespace unprefab {
 namespace {
 
 constexpr float default_frame_rate = 30;
-constexpr double percent = 100;
 
 /// The curves that a take has for one node or blend shape.
 struct Animated {
@@ -80,7 +80,7 @@ public:
             for (const Value entry : cut_.settings["transformMask"])
                 if (entry["weight"].real(1) == 0) masked.insert(entry["path"].text());
         for (const ModelNode& node : model_.outline().nodes) {
-            const std::string_view path = std::string_view(node.path).substr(node.path.empty() ? 0 : 1);
+            const std::string_view path = node.relative_path();
             if (node.source == no_place || masked.contains(path)) continue;
             const ufbx_node& source = *scene_.nodes[node.source];
             sample_transform(source, node.local, CurveName::of(path));

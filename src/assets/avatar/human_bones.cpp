@@ -4,8 +4,6 @@
 
 #include <glm/trigonometric.hpp>
 
-#include <algorithm>
-
 namespace unprefab {
 namespace {
 

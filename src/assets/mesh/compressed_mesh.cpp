@@ -1,8 +1,8 @@
 #include "assets/mesh/compressed_mesh.hpp"
 
+#include "assets/fields.hpp"
 #include "assets/mesh/skin_weights.hpp"
 #include "base/error.hpp"
-#include "codecs/packed_bits.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -22,12 +22,7 @@ constexpr size_t most_joints = 4;
 /// A PackedBitVector field, with a share in its bytes.
 class PackedField {
 public:
-    explicit PackedField(Value field)
-        : bytes_(field["m_Data"].bytes()), bits_{.data = bytes_,
-                                                 .count = static_cast<uint32_t>(field["m_NumItems"].integer()),
-                                                 .bit_size = static_cast<uint8_t>(field["m_BitSize"].integer()),
-                                                 .start = field["m_Start"].real(),
-                                                 .range = field["m_Range"].real()} {}
+    explicit PackedField(Value field) : bytes_(field["m_Data"].bytes()), bits_(packed_bits_of(field, bytes_)) {}
 
     size_t size() const { return bits_.count; }
 

@@ -18,7 +18,6 @@ public:
     /// `streamed` holds the vertices if the fields do not. Throws Error unless every channel lies within the bytes.
     VertexData(Value fields, const Bytes& streamed, VertexFormats formats, std::endian order);
 
-    size_t size() const { return count_; }
     bool has_skin() const { return channels_[joints].dimension != 0; }
 
     /// Positions, normals, tangents, colours and UVs.

@@ -1,5 +1,7 @@
 #include "assets/model/import_settings.hpp"
 
+#include "assets/fields.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -7,13 +9,6 @@ namespace unprefab {
 namespace {
 
 constexpr float standard_smoothness = 0.5F;
-
-/// An absent or unknown number gives the fallback.
-template <class Enum>
-Enum choice(Value value, Enum last, Enum fallback) {
-    const int64_t number = value.integer(-1);
-    return number >= 0 && number <= static_cast<int64_t>(last) ? static_cast<Enum>(number) : fallback;
-}
 
 void read_scene(Value importer, ImportSettings& settings) {
     const Value meshes = importer["meshes"];
@@ -39,19 +34,19 @@ void read_geometry(Value meshes, Value tangent_space, ImportSettings& settings) 
     settings.swap_uvs = meshes["swapUVChannels"].flag();
     settings.generate_lightmap_uvs = meshes["generateSecondaryUV"].flag();
     settings.import_tangents = tangent_space["tangentImportMode"].integer(1) == 0;
-    settings.normals = choice(tangent_space["normalImportMode"], NormalMode::none, NormalMode::import);
+    settings.normals = enum_of(tangent_space["normalImportMode"], NormalMode::none, NormalMode::import);
     settings.normal_weighting =
-        choice(tangent_space["normalCalculationMode"], NormalWeighting::area_and_angle, NormalWeighting::legacy);
+        enum_of(tangent_space["normalCalculationMode"], NormalWeighting::area_and_angle, NormalWeighting::legacy);
     settings.smoothing_source =
-        choice(tangent_space["normalSmoothingSource"], SmoothingSource::none, SmoothingSource::prefer_groups);
+        enum_of(tangent_space["normalSmoothingSource"], SmoothingSource::none, SmoothingSource::prefer_groups);
     settings.has_legacy_normals =
         tangent_space["legacyComputeAllNormalsFromSmoothingGroupsWhenMeshHasBlendShapes"].flag(true);
     settings.smoothing_degrees = tangent_space["normalSmoothAngle"].real(settings.smoothing_degrees);
 
     settings.import_blend_shapes = meshes["importBlendShapes"].flag(true);
     settings.blend_shape_normals = settings.has_legacy_normals ? NormalMode::calculate
-                                                               : choice(tangent_space["blendShapeNormalImportMode"],
-                                                                        NormalMode::none, NormalMode::calculate);
+                                                               : enum_of(tangent_space["blendShapeNormalImportMode"],
+                                                                         NormalMode::none, NormalMode::calculate);
 
     if (meshes["skinWeightsMode"].flag()) {
         settings.bones_per_vertex = std::clamp<int64_t>(meshes["maxBonesPerVertex"].integer(4), 1, 4);
@@ -61,8 +56,8 @@ void read_geometry(Value meshes, Value tangent_space, ImportSettings& settings) 
 
 void read_materials(Value importer, ImportSettings& settings) {
     const Value materials = importer["materials"];
-    settings.materials = choice(materials["materialImportMode"].or_else(materials["importMaterials"]),
-                                MaterialMode::description, MaterialMode::legacy);
+    settings.materials = enum_of(materials["materialImportMode"].or_else(materials["importMaterials"]),
+                                 MaterialMode::description, MaterialMode::legacy);
     settings.searches_materials = !materials["materialLocation"].flag();
     settings.remaps_without_materials = importer["remapMaterialsIfMaterialImportModeIsNone"].flag(true);
     settings.colors_are_srgb =
@@ -70,14 +65,15 @@ void read_materials(Value importer, ImportSettings& settings) {
     // Until materials could be kept inside a model, they kept the shader's default.
     if (!materials["materialLocation"]) settings.smoothness = standard_smoothness;
     settings.material_naming =
-        choice(materials["materialName"], MaterialNaming::texture_or_model_and_material, MaterialNaming::texture);
-    settings.material_search = choice(materials["materialSearch"], MaterialSearch::everywhere, MaterialSearch::upwards);
+        enum_of(materials["materialName"], MaterialNaming::texture_or_model_and_material, MaterialNaming::texture);
+    settings.material_search =
+        enum_of(materials["materialSearch"], MaterialSearch::everywhere, MaterialSearch::upwards);
 }
 
 void read_rig(Value importer, ImportSettings& settings) {
-    settings.animation_type = choice(importer["animationType"], AnimationType::humanoid, AnimationType::generic);
-    settings.avatar = choice(importer["avatarSetup"], AvatarSetup::copy,
-                             importer["copyAvatar"].flag() ? AvatarSetup::copy : AvatarSetup::create);
+    settings.animation_type = enum_of(importer["animationType"], AnimationType::humanoid, AnimationType::generic);
+    settings.avatar = enum_of(importer["avatarSetup"], AvatarSetup::copy,
+                              importer["copyAvatar"].flag() ? AvatarSetup::copy : AvatarSetup::create);
     if (settings.animation_type < AnimationType::generic) settings.avatar = AvatarSetup::none;
     settings.optimizes_game_objects =
         settings.avatar == AvatarSetup::create && importer["animations"]["optimizeGameObjects"].flag();

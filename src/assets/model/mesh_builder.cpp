@@ -1,9 +1,8 @@
 #include "assets/model/mesh_builder.hpp"
 
+#include "assets/animation/clip.hpp"
 #include "assets/model/blend_shapes.hpp"
 #include "base/error.hpp"
-
-#include <zlib.h>
 
 namespace unprefab {
 namespace {
@@ -33,10 +32,9 @@ void add_bones(const ufbx_skin_deformer& skin, const ModelSpace& space, const Mo
     for (const ufbx_skin_cluster* cluster : skin.clusters) {
         const uint32_t place = outline.places[cluster->bone_node->typed_id];
         const ModelNode& bone = outline.nodes[place == no_place ? 0 : place];
-        const ByteSpan path = as_bytes(bone.path).subspan(bone.path.empty() ? 0 : 1);
         data.geometry.bind_poses.push_back(space.bind_pose(*cluster));
         data.bone_names.push_back(bone.name);
-        data.bone_path_hashes.push_back(crc32(0, path.data(), path.size()));
+        data.bone_path_hashes.push_back(name_hash(bone.relative_path()));
     }
 }
 

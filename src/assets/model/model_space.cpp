@@ -77,8 +77,11 @@ glm::dquat ModelSpace::aim(const ufbx_node& node) const {
     return glm::quat_cast(glm::dmat3(glm::cross(up, forward), up, forward));
 }
 
-Transform ModelSpace::local_transform(const ufbx_node& node, const ufbx_transform& local,
-                                      ufbx_vec3 parent_scale) const {
+Transform ModelSpace::local_transform(const ufbx_node& node, const ufbx_anim_stack* take, double seconds) const {
+    const auto evaluate = [&](const ufbx_node& of) {
+        return take ? ufbx_evaluate_transform(take->anim, &of, seconds) : of.local_transform;
+    };
+    const ufbx_transform local = evaluate(node);
     const glm::dquat rotation(local.rotation.w, local.rotation.x, local.rotation.y, local.rotation.z);
     glm::dvec3 scale = vector_of(local.scale);
     glm::dvec3 position = vector_of(local.translation) + rotation * (scale * pivot_of(node));
@@ -86,22 +89,16 @@ Transform ModelSpace::local_transform(const ufbx_node& node, const ufbx_transfor
     if (node.parent && !node.parent->is_root) {
         position -= pivot_of(*node.parent);
         outer = glm::conjugate(aim(*node.parent));
-        if (node.inherit_mode == UFBX_INHERIT_MODE_IGNORE_PARENT_SCALE)
+        if (node.inherit_mode == UFBX_INHERIT_MODE_IGNORE_PARENT_SCALE) {
+            const ufbx_vec3 parent_scale = evaluate(*node.parent).scale;
             for (int axis = 0; axis < 3; ++axis)
                 if (parent_scale.v[axis] != 0) scale[axis] /= parent_scale.v[axis];
+        }
     }
     const glm::dquat inner = aim(node);
     return {.position = outer * (basis_ * position) * scale_,
             .rotation = Quat(glm::normalize(outer * change_basis(basis_, rotation) * inner)),
             .scale = swap_axes(glm::mat3_cast(glm::conjugate(inner)) * basis_, scale)};
-}
-
-Transform ModelSpace::local_transform(const ufbx_node& node, const ufbx_anim_stack* take, double seconds) const {
-    const auto evaluate = [&](const ufbx_node& of) {
-        return take ? ufbx_evaluate_transform(take->anim, &of, seconds) : of.local_transform;
-    };
-    const bool needs_parent = node.parent && node.inherit_mode == UFBX_INHERIT_MODE_IGNORE_PARENT_SCALE;
-    return local_transform(node, evaluate(node), needs_parent ? evaluate(*node.parent).scale : ufbx_vec3{});
 }
 
 glm::dmat4 ModelSpace::node_to_object(const ufbx_node& node) const {

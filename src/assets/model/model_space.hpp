@@ -20,10 +20,7 @@ public:
     /// Unity's units for one of the file's.
     double scale() const { return scale_; }
 
-    /// The Transform of the node's GameObject when the node has `local` and its parent the local scale
-    /// `parent_scale`, as ufbx evaluates them at some time.
-    Transform local_transform(const ufbx_node& node, const ufbx_transform& local, ufbx_vec3 parent_scale) const;
-    /// The same at a time in a take, or as the file saves the node if `take` is null.
+    /// The Transform of the node's GameObject at a time in a take, or as the file saves the node if `take` is null.
     Transform local_transform(const ufbx_node& node, const ufbx_anim_stack* take, double seconds) const;
 
     /// A rig of type None leaves skins out.

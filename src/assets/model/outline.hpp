@@ -35,6 +35,9 @@ struct ModelNode {
     uint32_t mesh = no_place;
     Transform local;
     bool is_visible = true;
+
+    /// The path as clips and bones name it: without the leading slash.
+    std::string_view relative_path() const { return std::string_view(path).substr(path.empty() ? 0 : 1); }
 };
 
 /// The GameObjects and Meshes that Unity makes of a file, without their geometry. It outlives the scene.

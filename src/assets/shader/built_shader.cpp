@@ -1,5 +1,4 @@
 #include "assets/shader/shader.hpp"
-#include "base/error.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>

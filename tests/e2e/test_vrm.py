@@ -297,3 +297,14 @@ def test_real_avatars_are_valid_and_load_in_three_vrm(corpus, unprefab):
     loaded = in_three_vrm(output.gltf("ShapellAvatarVRC"))
     assert (len(output.manifest["outputs"]), loaded["bones"]) == (9, 53)
     assert loaded["expressions"]["aa"] == ["vrc.v_aa"]
+
+
+@pytest.mark.parametrize("axes", ["", "XY"])
+def test_a_rotation_constraint_on_no_axis_is_idle_and_one_on_two_is_reported(doll, unprefab, axes):
+    (twist,) = doll.chain(doll.bones["LeftForeArm"], "Twist")
+    source = {"SourceTransform": ref(doll.bones["LeftHand"].transform), "Weight": 1}
+    flags = {f"AffectsRotation{axis}": axis in axes for axis in "XYZ"}
+    doll.script(twist, IsActive=1, GlobalWeight=1, Sources={"source0": source, "totalLength": 1}, **flags)
+    node = doll.convert(unprefab).node(LEFT_HAND.replace("LeftHand", "Twist"))
+    assert ("VRMC_node_constraint" in node.get("extensions", {})) == bool(axes)
+    assert any("two axes" in entry["message"] for entry in doll.output.entries("approximated")) == bool(axes)

@@ -120,6 +120,9 @@ std::vector<Link> constraint(const Figure& figure, const Part& part, const Compo
                               .or_else(fields[fmt::format("AffectsRotation{}", "XYZ"[axis])])
                               .flag(true);
 
+    const auto turning_axes = std::ranges::count(link.axes, true);
+    if (!moves && turning_axes == 0) return {};
+
     const Value sources = fields["m_Sources"].or_else(fields["Sources"]);
     const size_t count = std::min<size_t>(sources.size(), sources["totalLength"].integer(sources.size()));
     float heaviest = 0;
@@ -143,6 +146,9 @@ std::vector<Link> constraint(const Figure& figure, const Part& part, const Compo
         figure.report(Level::warning, Code::approximated, part, component,
                       "a constraint that blends between places follows its heaviest source alone");
     }
+    if (!moves && turning_axes == 2)
+        figure.report(Level::warning, Code::approximated, part, component,
+                      "a rotation constraint on two axes turns about all three, since VRM has only one or all");
     return {link};
 }
 

@@ -188,7 +188,10 @@ private:
 } // namespace
 
 FormulaPtr make_formula(Kind kind, std::vector<FormulaPtr> arguments, std::string_view text) {
-    return std::make_shared<Formula>(Formula{kind, std::move(arguments), std::string(text)});
+    const auto formula = std::make_shared<Formula>(Formula{kind, std::move(arguments), std::string(text)});
+    for (const FormulaPtr& argument : formula->arguments)
+        formula->depth = std::max(formula->depth, argument->depth + 1);
+    return formula;
 }
 
 FormulaPtr constant_formula(Vec4 value) {

@@ -54,6 +54,8 @@ struct Formula {
     std::vector<std::shared_ptr<const Formula>> arguments;
     std::string text;
     Vec4 constant{0};
+    /// Of the longest way down its arguments.
+    int depth = 0;
 };
 
 using FormulaPtr = std::shared_ptr<const Formula>;

@@ -18,6 +18,8 @@ using Node = GraphFile::Node;
 constexpr int deepest_node = 64;
 constexpr int deepest_uv_node = 8;
 constexpr int most_nodes = 10'000;
+/// A node that an earlier output has reached costs no depth in the walk, but does on the stack of the evaluator.
+constexpr int deepest_formula = 1024;
 
 /// What flows along an edge.
 struct Flow {
@@ -111,6 +113,7 @@ private:
         ++shared_.depth;
         Flow flow = node.type == "SubGraphNode" ? sub_graph(socket, node) : evaluate(socket.first, node);
         --shared_.depth;
+        if (flow.formula->depth > deepest_formula) return entry->second;
         for (const Item& slot : node.outputs) {
             if (slot.fields["m_Id"].integer() != socket.second || slot.type.starts_with("Dynamic")) continue;
             flow.is_scalar = slot.type == "Vector1MaterialSlot" || slot.type == "BooleanMaterialSlot";

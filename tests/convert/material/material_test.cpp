@@ -322,6 +322,33 @@ TEST_F(Materials, AShaderGraphIsFollowedAndBaked) {
                 ElementsAre("approximated: Shader Graphs/Moss: glTF does not show a part of the smoothness"));
 }
 
+TEST_F(Materials, AChainOfNodesThatManyOutputsLengthenEnds) {
+    constexpr int length = 9900;
+    std::string nodes;
+    std::string edges;
+    std::string objects = R"(
+{"m_ObjectId": "in", "m_Id": 0}
+{"m_ObjectId": "base", "m_Id": 0, "m_ShaderOutputName": "BaseColor"})";
+    const auto add_node = [&](int id, int source, std::string_view members, std::string_view input) {
+        const std::string_view comma = nodes.empty() ? "" : ",";
+        nodes += fmt::format(R"({}{{"m_Id": "{:05}"}})", comma, id);
+        edges += fmt::format(R"({}{{"m_OutputSlot": {{"m_Node": {{"m_Id": "{:05}"}}}}, )"
+                             R"("m_InputSlot": {{"m_Node": {{"m_Id": "{:05}"}}}}}})",
+                             comma, source, id);
+        objects +=
+            '\n' + fmt::format(R"({{"m_ObjectId": "{:05}", {}, "m_Slots": [{{"m_Id": "{}"}}]}})", id, members, input);
+    };
+    for (int id = 1; id <= length; ++id) {
+        add_node(id, id - 1, R"("m_Type": "SaturateNode")", "in");
+        if (id % 50 == 0)
+            add_node(length + id, id, R"("m_SerializedDescriptor": "SurfaceDescription")",
+                     id == length ? "base" : "in");
+    }
+    const std::string text = fmt::format(R"({{"m_Nodes": [{}], "m_Edges": [{}]}}{})", nodes, edges, objects);
+    convert({.shader = add("Long.shadergraph", text)});
+    EXPECT_THAT(findings(), testing::Contains(StartsWith("guessed-shader: Shader Graphs/Long")));
+}
+
 TEST_F(Materials, SuppliedRowsWin) {
     Arena arena;
     auto table = std::make_shared<ShaderTable>(ShaderTable::built_in());

@@ -1,5 +1,6 @@
 #include "convert/camera.hpp"
 
+#include "convert/safe_numbers.hpp"
 #include "convert/viewpoint.hpp"
 
 #include <glm/trigonometric.hpp>
@@ -7,7 +8,7 @@
 namespace unprefab {
 
 void convert_camera(SceneBuilder& builder, const Component& component) {
-    if (!is_wanted(builder, component)) return;
+    if (!builder.is_wanted(component)) return;
     constexpr float nearest = 1e-5F;
     constexpr float farthest = 1e20F;
     const Value fields = component.fields;

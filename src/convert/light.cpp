@@ -2,6 +2,7 @@
 
 #include "assets/script.hpp"
 #include "convert/lighting/project.hpp"
+#include "convert/safe_numbers.hpp"
 #include "convert/viewpoint.hpp"
 #include "formats/value_math.hpp"
 
@@ -101,7 +102,7 @@ std::function<float(float)> intensity_mapping(const SceneBuilder& builder, const
 }
 
 void convert_light(SceneBuilder& builder, const Component& component) {
-    if (!is_wanted(builder, component)) return;
+    if (!builder.is_wanted(component)) return;
     constexpr Light::Kind kinds[] = {Light::Kind::spot, Light::Kind::directional, Light::Kind::point};
     const Value fields = component.fields;
     const auto type = static_cast<size_t>(fields["m_Type"].integer());

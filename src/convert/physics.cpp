@@ -2,9 +2,9 @@
 
 #include "convert/mesh/probuilder.hpp"
 #include "convert/primitive_colliders.hpp"
+#include "convert/safe_numbers.hpp"
 #include "convert/terrain/forest.hpp"
 #include "convert/terrain/terrain.hpp"
-#include "convert/viewpoint.hpp"
 #include "formats/value_math.hpp"
 #include "scene/physics.hpp"
 

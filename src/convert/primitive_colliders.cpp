@@ -1,6 +1,6 @@
 #include "convert/primitive_colliders.hpp"
 
-#include "convert/viewpoint.hpp"
+#include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 #include "scene/passes.hpp"
 #include "scene/repair.hpp"

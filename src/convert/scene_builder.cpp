@@ -53,6 +53,13 @@ void SceneBuilder::mark_converted(ObjectIndex object) {
     keep_node(object);
 }
 
+bool SceneBuilder::is_wanted(const Component& component) const {
+    if (component.is_enabled() || context.settings.keep_inactive || switched.contains(&component)) return true;
+    inform(Code::not_drawn, component.owner,
+           fmt::format("a disabled {} was left out; --inactive keep writes it", class_name(component.class_id)));
+    return false;
+}
+
 void SceneBuilder::keep_hidden(ObjectIndex object) {
     if (is_converted(object)) return;
     mark_converted(object);

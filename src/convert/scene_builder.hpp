@@ -27,6 +27,8 @@ public:
     bool is_active(ObjectIndex object) const { return states_[object].is_active; }
     /// Its components are to be converted, since it is active or is kept hidden.
     bool is_converted(ObjectIndex object) const { return states_[object].is_converted; }
+    /// The component is enabled, or is to be written all the same. One that is not gets its report line.
+    bool is_wanted(const Component& component) const;
     /// Converts an inactive object and its active descendants after all, hidden. Call it before components are.
     void keep_hidden(ObjectIndex object);
     /// Writes the node and its ancestors, whether or not they are active: for a bone.

@@ -6,7 +6,6 @@
 #include "codecs/png_encoder.hpp"
 #include "convert/mesh/mesh.hpp"
 #include "convert/mesh/renderers.hpp"
-#include "convert/viewpoint.hpp"
 #include "formats/value_math.hpp"
 #include "scene/material.hpp"
 
@@ -124,7 +123,7 @@ void convert_sprites(SceneBuilder& builder) {
         const Component* renderer = object.find(ClassId::sprite_renderer);
         if (!renderer) continue;
         ++seen;
-        if (!builder.is_converted(renderer->owner) || !renderer->fields || !is_wanted(builder, *renderer)) continue;
+        if (!builder.is_converted(renderer->owner) || !renderer->fields || !builder.is_wanted(*renderer)) continue;
         builder.attempt(renderer->owner, [&] {
             if (const auto use = converter.use_of(*renderer)) uses.push_back(*use);
         });

@@ -1,6 +1,7 @@
 #include "convert/avatar/springs.hpp"
 
 #include "assets/animation/curve.hpp"
+#include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 
 #include <algorithm>
@@ -50,14 +51,6 @@ const SpringFields* spring_fields_of(const Component& component) {
     return nullptr;
 }
 
-float finite(float number) {
-    return std::isfinite(number) ? number : 0;
-}
-
-Vec3 finite(Vec3 vector) {
-    return is_finite(vector) ? vector : Vec3(0);
-}
-
 float value_along(Value fields, Varying varying, float along) {
     Curve curve;
     for (const Value key : fields[varying.curve]["m_Curve"]) {
@@ -66,7 +59,7 @@ float value_along(Value fields, Varying varying, float along) {
         curve.tangents.push_back({key["inSlope"].real(), key["outSlope"].real()});
     }
     curve.repair();
-    return finite(fields[varying.number].real() * curve.evaluate(along, 1));
+    return finite_or_zero(fields[varying.number].real() * curve.evaluate(along, 1));
 }
 
 float scale_of(const Mat4& world) {
@@ -175,7 +168,7 @@ private:
             const Vec4 along = figure_.world(last)[3] - figure_.world(figure_.scene.nodes[last].parent)[3];
             offset = to_last * glm::normalize(along) * tip_length;
         }
-        if (finite(offset) != Vec3(0))
+        if (finite_or_zero(offset) != Vec3(0))
             chain.push_back(figure_.add_helper(last, figure_.scene.nodes[last].name + "_end", offset));
     }
 
@@ -190,8 +183,8 @@ private:
         joint.radius = std::abs(value_along(fields, names_->radius, along)) * scale;
         if (names_ == &vrm_bone) {
             joint.stiffness = std::abs(value_along(fields, names_->pull, along));
-            joint.gravity = mirror_(finite(vec3_of(fields["m_gravityDir"]) * fields["m_gravityPower"].real()));
-            joint.drag = finite(fields["m_dragForce"].real());
+            joint.gravity = mirror_(finite_or_zero(vec3_of(fields["m_gravityDir"]) * fields["m_gravityPower"].real()));
+            joint.drag = finite_or_zero(fields["m_dragForce"].real());
         } else if (names_ == &phys_bone) {
             // The falloff is the share of gravity that the rest pose has in it already.
             const float gravity = value_along(fields, {"gravity", "gravityCurve"}, along) *
@@ -199,7 +192,7 @@ private:
             joint.gravity.y = -gravity * joint.stiffness;
             joint.drag = 1 - value_along(fields, {"spring", "springCurve"}, along);
         } else {
-            joint.gravity = mirror_(finite(vec3_of(fields["m_Force"]))) * scale * steps_per_second;
+            joint.gravity = mirror_(finite_or_zero(vec3_of(fields["m_Force"]))) * scale * steps_per_second;
             joint.drag = value_along(fields, {"m_Damping", "m_DampingDistrib"}, along);
         }
         joint.drag = std::clamp(joint.drag, 0.F, 1.F);
@@ -243,9 +236,10 @@ private:
         const Vec3 centre = vec3_of(fields["position"].or_else(fields["m_Center"]).or_else(fields["Offset"]));
         NodeIndex node = part_.node_at(collider, fields["rootTransform"]);
         if (node == no_node) node = part_.node_of(collider.owner);
-        figure_.avatar.colliders.push_back({node,
-                                            {mirror_(finite(centre - half)), mirror_(finite(centre + half))},
-                                            std::abs(finite(radius.real())) * scale_of(figure_.world(node))});
+        figure_.avatar.colliders.push_back(
+            {node,
+             {mirror_(finite_or_zero(centre - half)), mirror_(finite_or_zero(centre + half))},
+             std::abs(finite_or_zero(radius.real())) * scale_of(figure_.world(node))});
         return figure_.avatar.colliders.size() - 1;
     }
 

@@ -3,7 +3,7 @@
 #include "convert/lighting/images.hpp"
 #include "convert/lighting/probes.hpp"
 #include "convert/material/shader_lookup.hpp"
-#include "convert/viewpoint.hpp"
+#include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 
 #include <glm/ext/quaternion_trigonometric.hpp>
@@ -18,8 +18,7 @@ constexpr float largest = 1e9F;
 constexpr std::string_view procedural = "Skybox/Procedural";
 
 Vec3 linear_color(Vec4 saved) {
-    const Vec3 color = srgb_to_linear(Vec3(saved));
-    return is_finite(color) ? glm::max(color, 0.0F) : Vec3(0);
+    return glm::max(finite_or_zero(srgb_to_linear(Vec3(saved))), 0.0F);
 }
 
 void add_ambient(const SceneBuilder& builder, Value fields, Value baked, JsonWriter& json) {

@@ -3,8 +3,9 @@
 #include "convert/lighting/environment.hpp"
 #include "convert/lighting/images.hpp"
 #include "convert/lighting/probes.hpp"
+#include "convert/mesh/draw.hpp"
 #include "convert/mesh/static_batch.hpp"
-#include "convert/viewpoint.hpp"
+#include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 #include "scene/lod_group.hpp"
 
@@ -133,9 +134,7 @@ private:
     /// Throws Error unless the output has the UVs that the bake used.
     void require_baked_uvs(const Component& renderer) const {
         if (renderer.class_id == ClassId::terrain || is_batched(renderer)) return;
-        const Component* filter = hierarchy_[renderer.owner].find(ClassId::mesh_filter);
-        const Component& holder = renderer.class_id == ClassId::mesh_renderer && filter ? *filter : renderer;
-        const std::optional<ObjectKey> mesh = hierarchy_.asset_at(holder, holder.fields["m_Mesh"]);
+        const std::optional<ObjectKey> mesh = mesh_key(hierarchy_, renderer);
         if (!mesh || convert_mesh(context_, *mesh)->lacks_generated_lightmap_uvs)
             fail(Code::not_converted,
                  "Unity generated this mesh's lightmap UVs, and the source does not hold them, so it "
@@ -193,10 +192,9 @@ private:
         if (!probe.is_enabled())
             return builder_.inform(Code::not_drawn, probe.owner, "a disabled ReflectionProbe was left out");
         const std::string_view mode = modes[static_cast<size_t>(bounded(fields["m_Mode"], 0, 0, 2))];
-        const auto vector = [](Value field) { return is_finite(vec3_of(field)) ? vec3_of(field) : Vec3(0); };
         JsonWriter& json = builder_.scene.nodes[probe.owner].extras.key("reflection_probe").begin_object();
-        json.member("mode", mode).member("size", vector(fields["m_BoxSize"]));
-        json.member("offset", builder_.mirror(vector(fields["m_BoxOffset"])));
+        json.member("mode", mode).member("size", finite_or_zero(vec3_of(fields["m_BoxSize"])));
+        json.member("offset", builder_.mirror(finite_or_zero(vec3_of(fields["m_BoxOffset"]))));
         json.member("box_projection", fields["m_BoxProjection"].flag());
         json.member("blend_distance", bounded(fields["m_BlendDistance"], 0, 0, largest));
         json.member("importance", fields["m_Importance"].integer(1));

@@ -1,5 +1,6 @@
 #include "convert/lighting/probes.hpp"
 
+#include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 
 #include <algorithm>
@@ -24,10 +25,6 @@ constexpr Basis bases[] = {
     {1.092548F / 4, true, true},       // xz
     {0.546274F / 4, false, false},     // xx - yy
 };
-
-Vec3 finite_or_zero(Vec3 vector) {
-    return is_finite(vector) ? vector : Vec3(0);
-}
 
 /// Unity also lists the open cells outside the hull, whose last corner is negative.
 void write_tetrahedra(JsonWriter& json, Value tetrahedra, size_t probes) {

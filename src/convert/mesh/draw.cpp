@@ -21,7 +21,7 @@ public:
         Report unheard;
         for (const Component* renderer : renderers) {
             unheard.attempt(Level::info, {}, [&] {
-                const std::optional<ObjectKey> mesh = mesh_key(*renderer);
+                const std::optional<ObjectKey> mesh = mesh_key(hierarchy_, *renderer);
                 if (!mesh) return;
                 meshes.insert(*mesh);
                 for (const Value slot : renderer->fields["m_Materials"])
@@ -49,15 +49,8 @@ public:
     }
 
 private:
-    std::optional<ObjectKey> mesh_key(const Component& renderer) const {
-        const Component* holder = renderer.class_id == ClassId::skinned_mesh_renderer
-                                      ? &renderer
-                                      : hierarchy_[renderer.owner].find(ClassId::mesh_filter);
-        return holder ? hierarchy_.asset_at(*holder, holder->fields["m_Mesh"]) : std::nullopt;
-    }
-
     ConvertedMesh mesh_of(const Component& renderer) {
-        const std::optional<ObjectKey> key = mesh_key(renderer);
+        const std::optional<ObjectKey> key = mesh_key(hierarchy_, renderer);
         // ProBuilder rebuilds its mesh on loading, so one that is absent or was not saved does not matter.
         if (!key || (key->asset->built_in == BuiltIn::no && !context_.library.class_of(*key)))
             if (ConvertedMesh mesh = probuilder_mesh(renderer.owner)) return mesh;
@@ -84,6 +77,13 @@ private:
 };
 
 } // namespace
+
+std::optional<ObjectKey> mesh_key(const Hierarchy& hierarchy, const Component& renderer) {
+    const Component* holder = renderer.class_id == ClassId::skinned_mesh_renderer
+                                  ? &renderer
+                                  : hierarchy[renderer.owner].find(ClassId::mesh_filter);
+    return holder ? hierarchy.asset_at(*holder, holder->fields["m_Mesh"]) : std::nullopt;
+}
 
 std::shared_ptr<const Material> slot_material(const SceneBuilder& builder, const Component& renderer, Value slot) {
     std::shared_ptr<const Material> material;

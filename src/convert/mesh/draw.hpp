@@ -13,6 +13,9 @@ struct Draw {
     std::vector<std::shared_ptr<const Material>> materials;
 };
 
+/// The mesh that the renderer or its MeshFilter names. Throws Error.
+std::optional<ObjectKey> mesh_key(const Hierarchy& hierarchy, const Component& renderer);
+
 /// The material of one of a renderer's slots; the stand-in, with a report line, if it is empty or missing.
 std::shared_ptr<const Material> slot_material(const SceneBuilder& builder, const Component& renderer, Value slot);
 

@@ -1,6 +1,6 @@
 #include "convert/mesh/levels_of_detail.hpp"
 
-#include "convert/viewpoint.hpp"
+#include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 #include "scene/lod_group.hpp"
 

@@ -4,6 +4,7 @@
 #include "convert/mesh/draw.hpp"
 #include "convert/mesh/levels_of_detail.hpp"
 #include "convert/mesh/skin.hpp"
+#include "convert/safe_numbers.hpp"
 
 #include <algorithm>
 #include <set>
@@ -70,10 +71,8 @@ std::vector<float> morph_weights_of(const Draw& draw) {
     const std::vector<float>& full = draw.mesh->morph_full_weights;
     const Value saved = draw.renderer->fields["m_BlendShapeWeights"];
     std::vector<float> weights(draw.mesh->geometry.morph_targets.size());
-    for (size_t i = 0; i < weights.size(); ++i) {
-        const float weight = saved.at(i).real() / (i < full.size() ? full[i] : 100);
-        weights[i] = std::isfinite(weight) ? weight : 0;
-    }
+    for (size_t i = 0; i < weights.size(); ++i)
+        weights[i] = finite_or_zero(saved.at(i).real() / (i < full.size() ? full[i] : 100));
     return weights;
 }
 

@@ -1,7 +1,7 @@
 #include "convert/terrain/details.hpp"
 
 #include "base/error.hpp"
-#include "convert/viewpoint.hpp"
+#include "convert/safe_numbers.hpp"
 
 #include <glm/ext/quaternion_trigonometric.hpp>
 

@@ -4,9 +4,9 @@
 #include "codecs/image_operations.hpp"
 #include "codecs/png_encoder.hpp"
 #include "convert/material/images.hpp"
+#include "convert/safe_numbers.hpp"
 #include "convert/side_files.hpp"
 #include "convert/terrain/paint.hpp"
-#include "convert/viewpoint.hpp"
 #include "formats/value_math.hpp"
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 #include "convert/terrain/plants.hpp"
 
 #include "convert/mesh/renderers.hpp"
+#include "convert/safe_numbers.hpp"
 #include "convert/terrain/details.hpp"
 #include "convert/terrain/forest.hpp"
 #include "convert/terrain/grass.hpp"
-#include "convert/viewpoint.hpp"
 #include "scene/instances.hpp"
 #include "scene/repair.hpp"
 

@@ -6,7 +6,6 @@
 #include "convert/material/shader_lookup.hpp"
 #include "convert/terrain/layers.hpp"
 #include "convert/terrain/plants.hpp"
-#include "convert/viewpoint.hpp"
 #include "scene/heights.hpp"
 
 #include <algorithm>
@@ -163,7 +162,7 @@ void convert_terrains(SceneBuilder& builder, Prefabs& prefabs) {
         const Component* terrain = object.find(ClassId::terrain);
         if (!terrain) continue;
         const bool is_converted = builder.is_converted(terrain->owner) && terrain->fields &&
-                                  is_wanted(builder, *terrain) &&
+                                  builder.is_wanted(*terrain) &&
                                   builder.attempt(terrain->owner, [&] { convert_terrain(builder, *terrain, planter); });
         builder.context.report.count("terrains", is_converted);
     }

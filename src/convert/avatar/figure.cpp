@@ -8,7 +8,7 @@
 namespace unprefab {
 namespace {
 
-/// Moves one thing that a node refers to, if it does, to the end of another list.
+/// Copies one thing that a node refers to, if it does, to the end of another list.
 template <class T>
 void carry_over(std::optional<uint32_t>& place, const std::vector<T>& from, std::vector<T>& to) {
     if (!place) return;

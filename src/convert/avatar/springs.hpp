@@ -4,10 +4,11 @@
 
 namespace unprefab {
 
-/// Adds a part's PhysBones and DynamicBones, with their colliders. Call it before any of the part's nodes move.
+/// Adds a part's PhysBones, DynamicBones and UniVRM springs, with their colliders. Call it before any of the part's
+/// nodes move.
 void read_springs(Figure& figure, const Part& part);
 
-/// Shortens the chains that start at a node for which `is_fixed` holds, and drops those that cannot swing then.
+/// Starts each chain after its last node for which `is_fixed` holds, and drops those that cannot swing then.
 void trim_springs(Avatar& avatar, const std::function<bool(NodeIndex)>& is_fixed);
 
 } // namespace unprefab

@@ -103,7 +103,7 @@ private:
     void find_drawn_meshes() {
         const Scene& scene = builder_.scene;
         const auto add = [&](NodeIndex node, uint32_t mesh) {
-            unlit_.try_emplace(scene.nodes[node].is_helper ? scene.nodes[node].parent : node, node, mesh);
+            without_lightmap_.try_emplace(scene.nodes[node].is_helper ? scene.nodes[node].parent : node, node, mesh);
         };
         for (NodeIndex node = 0; node < scene.nodes.size(); ++node)
             if (const std::optional<uint32_t> mesh = scene.nodes[node].mesh) add(node, *mesh);
@@ -143,11 +143,11 @@ private:
 
     void place(const Component& renderer, Value index_field, Value tiling) {
         const auto index = static_cast<uint64_t>(index_field.integer(-1));
-        const auto drawn = unlit_.find(renderer.owner);
-        if (index >= first_reserved_index || drawn == unlit_.end()) return;
+        const auto drawn = without_lightmap_.find(renderer.owner);
+        if (index >= first_reserved_index || drawn == without_lightmap_.end()) return;
         Node& node = builder_.scene.nodes[drawn->second.first];
         const Mesh& mesh = builder_.scene.meshes[drawn->second.second];
-        unlit_.erase(drawn);
+        without_lightmap_.erase(drawn);
         // A static batch has the scale and offset worked into its UVs.
         const Vec4 st = is_batched(renderer) ? Vec4(1, 1, 0, 0) : vec4_of(tiling, {1, 1, 0, 0});
         const bool fits = builder_.attempt(renderer.owner, [&] {
@@ -217,7 +217,7 @@ private:
     Object bake_;
     std::vector<bool> has_color_;
     /// The node and mesh of each drawn object that has no lightmap yet.
-    std::map<ObjectIndex, std::pair<NodeIndex, uint32_t>> unlit_;
+    std::map<ObjectIndex, std::pair<NodeIndex, uint32_t>> without_lightmap_;
     JsonWriter json_;
 };
 

@@ -1,5 +1,6 @@
 #include "convert/material/shader_table.hpp"
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/json_reader.hpp"
 

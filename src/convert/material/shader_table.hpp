@@ -1,12 +1,12 @@
 #pragma once
 
-#include "base/report.hpp"
 #include "convert/material/formula.hpp"
 #include "formats/value.hpp"
 
 #include <array>
 #include <deque>
 #include <functional>
+#include <map>
 #include <set>
 
 namespace unprefab {

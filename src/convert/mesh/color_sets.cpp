@@ -4,8 +4,6 @@
 #include "base/text.hpp"
 #include "scene/material.hpp"
 
-#include <algorithm>
-
 namespace unprefab {
 namespace {
 

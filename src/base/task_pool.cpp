@@ -2,7 +2,6 @@
 
 #include "base/trace.hpp"
 
-#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -72,7 +71,13 @@ struct TaskPool::State {
 TaskPool::TaskPool(unsigned threads, std::function<bool()> is_cancelled) : state_(std::make_unique<State>()) {
     state_->is_cancelled = std::move(is_cancelled);
     if (threads == 0) threads = std::thread::hardware_concurrency();
-    for (unsigned i = 1; i < threads; ++i) state_->workers.emplace_back([state = state_.get()] { state->serve(); });
+    for (unsigned i = 1; i < threads; ++i) {
+        try {
+            state_->workers.emplace_back([state = state_.get()] { state->serve(); });
+        } catch (const std::exception&) {
+            break; // Unwinding past the threads that have started would end the process.
+        }
+    }
 }
 
 TaskPool::~TaskPool() {

@@ -12,7 +12,7 @@ struct Cancelled {};
 /// The threads of one run.
 class TaskPool {
 public:
-    /// `threads` counts the caller's; 0 means one for each core.
+    /// `threads` counts the caller's; 0 means one for each core. There are fewer if the system refuses more.
     /// Once `is_cancelled` is true, no further task starts and for_each throws Cancelled.
     explicit TaskPool(unsigned threads = 1, std::function<bool()> is_cancelled = {});
     ~TaskPool();

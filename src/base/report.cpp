@@ -37,12 +37,12 @@ void Report::count(std::string_view kind, bool converted, uint64_t how_many) {
     (converted ? total.converted : total.left_out) += how_many;
 }
 
-void Report::count_material(std::string_view shader, ShaderMapping mapping) {
-    if (Report* copy = trace::copy_of(*this)) copy->count_material(shader, mapping);
+void Report::count_material(std::string_view shader, ShaderMapping mapping, uint64_t how_many) {
+    if (Report* copy = trace::copy_of(*this)) copy->count_material(shader, mapping, how_many);
     const std::scoped_lock lock(mutex_);
     ShaderUse& use = contents_.shaders[std::string(shader)];
     use.mapping = std::max(use.mapping, mapping);
-    ++use.materials;
+    use.materials += how_many;
 }
 
 void Report::add(const Contents& other) {
@@ -52,8 +52,7 @@ void Report::add(const Contents& other) {
         count(kind, true, total.converted);
         count(kind, false, total.left_out);
     }
-    for (const auto& [shader, use] : other.shaders)
-        for (uint64_t i = 0; i < use.materials; ++i) count_material(shader, use.mapping);
+    for (const auto& [shader, use] : other.shaders) count_material(shader, use.mapping, use.materials);
 }
 
 bool Report::empty() const {

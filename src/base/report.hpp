@@ -79,7 +79,7 @@ public:
 
     /// Counts one thing of a kind, such as "renderers", in the totals.
     void count(std::string_view kind, bool converted, uint64_t how_many = 1);
-    void count_material(std::string_view shader, ShaderMapping mapping);
+    void count_material(std::string_view shader, ShaderMapping mapping, uint64_t how_many = 1);
 
     /// Adds all that another report holds.
     void add(const Contents& other);

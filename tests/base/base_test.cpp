@@ -45,6 +45,16 @@ TEST(Report, CountsRepeatsAndNamesTheFirstObject) {
     EXPECT_EQ(entries.begin()->second.count, 2);
 }
 
+TEST(Report, AddsAnyCountOfMaterialsInOneStep) {
+    constexpr uint64_t many = uint64_t{1} << 60;
+    Report::Contents stored;
+    stored.shaders["Standard"].materials = many;
+    Report report;
+    report.count_material("Standard", ShaderMapping::exact);
+    report.add(stored);
+    EXPECT_EQ(report.contents().shaders.at("Standard").materials, many + 1);
+}
+
 TEST(TaskPool, RunsNestedWorkAndComputesOnce) {
     TaskPool pool(3);
     Once<int> once;

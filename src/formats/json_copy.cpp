@@ -15,6 +15,8 @@ void copy_json(JsonWriter& json, Value value) {
         value ? json.value(value.text()) : json.null();
     } else if (value.scalar() == Scalar::boolean) {
         json.value(value.flag());
+    } else if (value.scalar() == Scalar::u64) {
+        json.value(static_cast<uint64_t>(value.integer()));
     } else {
         value.scalar() == Scalar::i64 ? json.value(value.integer()) : json.value(value.number());
     }

@@ -103,8 +103,9 @@ int64_t Value::integer(int64_t fallback) const {
 }
 
 double Value::number(double fallback) const {
-    if (kind_ == Kind::number) return is_real(scalar_) ? real_ : static_cast<double>(integer_);
-    return parse_real(text()).value_or(fallback);
+    if (kind_ != Kind::number) return parse_real(text()).value_or(fallback);
+    if (scalar_ == Scalar::u64) return static_cast<double>(static_cast<uint64_t>(integer_));
+    return is_real(scalar_) ? real_ : static_cast<double>(integer_);
 }
 
 Bytes Value::bytes() const {

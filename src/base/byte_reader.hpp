@@ -35,7 +35,6 @@ public:
     uint64_t file_offset() const { return origin_ + position_; }
     size_t remaining() const { return bytes_.size() - position_; }
     std::endian order() const { return order_; }
-    void set_order(std::endian order) { order_ = order; }
 
     ByteSpan take(uint64_t size) {
         if (size > remaining()) fail_short(size);

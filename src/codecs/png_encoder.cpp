@@ -20,9 +20,7 @@ struct Layout {
     uint8_t bits = 8;
     uint8_t colour_type = 0;
 
-    size_t pixel_size() const {
-        return ((colour_type & png::colour_flag ? 3 : 1) + (colour_type & png::alpha_flag ? 1 : 0)) * bits / 8;
-    }
+    size_t pixel_size() const { return png::channel_count(colour_type) * bits / 8; }
     size_t row_size() const { return pixel_size() * width; }
 };
 

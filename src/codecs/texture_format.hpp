@@ -17,7 +17,6 @@ struct StoredTexture {
 
 struct TextureFormatInfo {
     std::string_view name; ///< as in Unity's enum
-    int channels = 4;      ///< how many of red, green, blue and alpha it stores
     bool has_alpha = false;
     bool is_hdr = false; ///< its values can pass 1
     bool is_crunched = false;

@@ -7,7 +7,6 @@ namespace unprefab {
 
 /// Unity's number for a class. Only those that the code speaks of are named here; `class_name` knows all.
 enum class ClassId : int32_t {
-    object = 0,
     game_object = 1,
     transform = 4,
     camera = 20,
@@ -24,7 +23,6 @@ enum class ClassId : int32_t {
     animation_clip = 74,
     audio_source = 82,
     audio_clip = 83,
-    render_texture = 84,
     cubemap = 89,
     avatar = 90,
     animator_controller = 91,
@@ -39,7 +37,6 @@ enum class ClassId : int32_t {
     line_renderer = 120,
     font = 128,
     player_settings = 129,
-    physic_material = 134,
     sphere_collider = 135,
     capsule_collider = 136,
     skinned_mesh_renderer = 137,
@@ -64,7 +61,6 @@ enum class ClassId : int32_t {
     light_probes = 258,
     video_clip = 329,
     prefab_instance = 1001, ///< called Prefab before 2018.3
-    lighting_data_asset = 1120,
     sprite_atlas = 687078895,
     scene_roots = 1660057539,
     terrain_layer = 1953259897,

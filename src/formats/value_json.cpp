@@ -1,5 +1,7 @@
 #include "formats/value_json.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <map>
@@ -106,20 +108,13 @@ private:
     }
 
     void write_array(Value items, std::string_view key) {
-        if (items.kind() == Value::Kind::packed && items.scalar() == Scalar::u8) return write_hex(items.bytes());
+        if (items.kind() == Value::Kind::packed && items.scalar() == Scalar::u8) {
+            json_.raw('"' + hex_of(items.bytes()) + '"');
+            return;
+        }
         json_.begin_array();
         for (const Value item : items) write(item, key);
         json_.end_array();
-    }
-
-    void write_hex(ByteSpan bytes) {
-        constexpr char digits[] = "0123456789abcdef";
-        std::string quoted(2 * bytes.size() + 2, '"');
-        for (char* out = quoted.data() + 1; const uint8_t byte : bytes) {
-            *out++ = digits[byte >> 4];
-            *out++ = digits[byte & 15];
-        }
-        json_.raw(quoted);
     }
 
     void write_map(Value map) {

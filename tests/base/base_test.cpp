@@ -15,10 +15,9 @@ namespace unprefab {
 namespace {
 
 TEST(ByteReader, ReadsEitherOrderAndStopsAtTheEnd) {
-    const uint8_t bytes[] = {1, 2, 1, 2, 9};
-    ByteReader reader(bytes);
-    EXPECT_EQ(reader.read<uint16_t>(), 0x0201);
-    reader.set_order(std::endian::big);
+    const uint8_t bytes[] = {1, 2, 9};
+    EXPECT_EQ(ByteReader(bytes).read<uint16_t>(), 0x0201);
+    ByteReader reader(bytes, std::endian::big);
     EXPECT_EQ(reader.read<uint16_t>(), 0x0102);
     EXPECT_THROW(reader.read<uint16_t>(), Error);
 }

@@ -147,7 +147,7 @@ std::optional<Image> decode_common_png(ByteSpan file) {
     if (png.bits != 8 || (png.colour_type & ~(png::colour_flag | png::alpha_flag)) != 0 || png.is_interlaced ||
         png.has_transparency_chunk || png.is_apple)
         return std::nullopt;
-    const size_t channels = (png.colour_type & png::colour_flag ? 3 : 1) + (png.colour_type & png::alpha_flag ? 1 : 0);
+    const size_t channels = png::channel_count(png.colour_type);
     const size_t stride = 1 + channels * png.width;
     constexpr size_t overread = sizeof(LaneBytes);
     Buffer rows(stride * png.height + overread);

@@ -9,12 +9,10 @@ namespace unprefab::managed {
 
 /// The tables that are read, by their numbers.
 enum class Table : uint8_t {
-    module = 0x00,
     type_ref = 0x01,
     type_def = 0x02,
     field_pointer = 0x03,
     field = 0x04,
-    method = 0x06,
     member_ref = 0x0a,
     custom_attribute = 0x0c,
     type_spec = 0x1b,

@@ -42,7 +42,7 @@ struct FileTables {
 /// The trees go to `layouts`, so the result holds none of the source's bytes. Throws Error.
 FileTables read_file_tables(const ByteSource& source, Layouts& layouts);
 
-/// The first and the last Unity that wrote a format, from 10 to 23.
+/// The first and the last Unity that wrote a format, from 9 to 23.
 std::pair<UnityVersion, UnityVersion> versions_of_format(uint32_t format);
 
 } // namespace unprefab

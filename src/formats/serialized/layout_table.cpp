@@ -1,12 +1,11 @@
 #include "formats/serialized/layout_table.hpp"
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "formats/guid.hpp"
 #include "formats/serialized/type_tree.hpp"
-
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cctype>
@@ -146,7 +145,7 @@ private:
         }
         const auto is_plain = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
         const std::string type(structure.type.begin(), std::ranges::find_if_not(structure.type, is_plain));
-        const std::string digits = fmt::format("{:016x}", XXH3_64bits(members.data(), members.size()));
+        const std::string digits = fmt::format("{:016x}", hash64(as_bytes(members)));
         for (const size_t length : {size_t{6}, digits.size()}) {
             const auto [place, added] = structures_.emplace(type + '.' + digits.substr(0, length), members);
             if (place->second == members) return place->first;

@@ -59,7 +59,7 @@ struct Layouts::State {
 
     const LayoutTable& built_in() {
         return own_table.get([] {
-            // The layouts written by hand build on the learned ones.
+            // The written layouts build on the learned ones.
             return read_layout_table(
                 Bytes(std::string(embedded::layouts_learned_txt()).append(embedded::layouts_written_txt())));
         });

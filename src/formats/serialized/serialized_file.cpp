@@ -6,7 +6,7 @@
 #include "formats/serialized/layout_table.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace unprefab {
 namespace {
@@ -216,10 +216,6 @@ std::endian SerializedFile::byte_order() const {
 
 int SerializedFile::target_platform() const {
     return state_->tables.platform;
-}
-
-bool SerializedFile::has_type_trees() const {
-    return state_->tables.has_trees;
 }
 
 } // namespace unprefab

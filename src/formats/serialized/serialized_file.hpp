@@ -12,7 +12,7 @@ class Report;
 /// so.
 bool is_serialized_file(ByteSpan head, uint64_t file_size);
 
-/// Unity's binary object file, of format 10 to 23, in either byte order.
+/// Unity's binary object file, of format 9 to 23, in either byte order.
 class SerializedFile final : public ObjectFile {
 public:
     /// Reads the header and the tables, and throws Error if it cannot. `assumed_version` counts when the file's own was
@@ -38,8 +38,6 @@ public:
     /// Unity's BuildTarget number, or `editor_platform` for a source asset.
     int target_platform() const;
     static constexpr int editor_platform = -2;
-
-    bool has_type_trees() const;
 
 private:
     struct State;

@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "base/limits.hpp"
 
-#include <algorithm>
 #include <optional>
 
 namespace unprefab {

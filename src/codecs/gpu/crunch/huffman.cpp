@@ -10,7 +10,6 @@ namespace {
 HuffmanCode code_of(ByteSpan lengths, const BitReader& reader) {
     std::array<uint32_t, longest_code + 1> counts{};
     HuffmanCode code;
-    code.symbol_count = lengths.size();
     for (const uint8_t length : lengths) {
         ++counts[length];
         code.longest = std::max<int>(code.longest, length);

@@ -12,8 +12,6 @@ constexpr int longest_code = 16;
 
 /// A canonical Huffman code. One that is default-constructed has no symbols.
 struct HuffmanCode {
-    /// The alphabet's size, up to the last symbol that is used.
-    uint32_t symbol_count = 0;
     int longest = 1;
     /// The length of the code that each run of `longest` bits starts with, or 0 if there is none.
     std::vector<uint8_t> lengths{0, 0};

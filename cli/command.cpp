@@ -2,6 +2,7 @@
 
 #include "cpp2il.hpp"
 #include "dropped.hpp"
+#include "interruption.hpp"
 #include "system.hpp"
 
 #include <CLI/CLI.hpp>
@@ -70,7 +71,10 @@ void Command::inputs(Inputs& inputs, Manner& manner) {
 }
 
 void Command::on_run(std::function<int()> run) {
-    app_.callback([&status = status_, prepared = prepared_, run = std::move(run)] { status = prepared(run); });
+    app_.callback([&status = status_, prepared = prepared_, run = std::move(run)] {
+        // Only now, when what was prepared has been cleaned up.
+        status = pass_on_interruption(prepared(run));
+    });
 }
 
 std::vector<CommandHelp> Command::help_of_commands() const {

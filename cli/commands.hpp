@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command.hpp"
+#include "interruption.hpp"
 
 namespace unprefab::cli {
 
@@ -22,6 +23,20 @@ std::shared_ptr<Arguments<Options>> with_inputs(Command& command) {
     command.option("--recipe", arguments->inputs.recipe, "A recipe's name or file, or none (default: detected)");
     arguments->inputs.recipe_folder = user_recipe_folder();
     return arguments;
+}
+
+/// Makes `command` one that fills an output folder by calling `write`. The caller declares its further options.
+template <class Options>
+Options& with_output_folder(Command& command, Outcome (*write)(const Inputs&, const Options&)) {
+    const auto arguments = with_inputs<Options>(command);
+    command.required("-o,--output", arguments->options.output, "The output folder");
+    command.on_run([arguments, write] {
+        auto& [inputs, manner, options] = *arguments;
+        options.progress = progress_bar(manner);
+        inputs.is_cancelled = catch_interruption();
+        return conclude(write(inputs, options), manner, options.output);
+    });
+    return arguments->options;
 }
 
 void add_catalog(Command& program);

@@ -1,5 +1,4 @@
 #include "commands.hpp"
-#include "interruption.hpp"
 
 namespace unprefab::cli {
 
@@ -8,9 +7,7 @@ void add_convert(Command& program) {
     using Axis = ConvertOptions::Axis;
     using Lod = ConvertOptions::Lod;
     Command command = program.subcommand("convert", "Write every scene, prefab and unused model as glTF");
-    const auto arguments = with_inputs<ConvertOptions>(command);
-    ConvertOptions& options = arguments->options;
-    command.required("-o,--output", options.output, "The output folder");
+    ConvertOptions& options = with_output_folder(command, convert);
     command.choice("--format", options.format,
                    {{"glb", Format::glb}, {"gltf", Format::gltf}, {"entities", Format::entities}, {"vrm", Format::vrm}},
                    "Default: glb");
@@ -39,12 +36,6 @@ void add_convert(Command& program) {
     command.option("--custom-shader", options.custom_shaders,
                    "Keep vertex colours and UV sets for this shader, and list its materials in materials.json");
     command.flag("--force", options.force, "Write again even what is up to date");
-    command.on_run([arguments] {
-        auto& [inputs, manner, options] = *arguments;
-        options.progress = progress_bar(manner);
-        inputs.is_cancelled = catch_interruption();
-        return pass_on_interruption(conclude(convert(inputs, options), manner, options.output));
-    });
 }
 
 } // namespace unprefab::cli

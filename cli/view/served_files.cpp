@@ -1,5 +1,7 @@
 #include "served_files.hpp"
 
+#include "../paths.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -15,11 +17,7 @@ using Json = nlohmann::json;
 /// The members that name a file which the viewer reads, from the output folder.
 constexpr std::string_view side_file_keys[] = {"color", "color_map", "cubemap", "light_probes", "mesh", "weight_maps"};
 
-// Text is UTF-8 here, which a path on Windows assumes only of char8_t.
-fs::path path_of(const std::string& text) {
-    return std::u8string(text.begin(), text.end());
-}
-
+/// With forward slashes.
 std::string text_of(const fs::path& path) {
     const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};
@@ -87,8 +85,8 @@ std::string decoded(std::string_view uri) {
 }
 
 ServedFiles::ServedFiles(const std::string& path) {
-    if (!fs::exists(path_of(path))) throw std::runtime_error("there is no such file or folder");
-    const fs::path real = fs::canonical(path_of(path));
+    if (!fs::exists(path_from(path))) throw std::runtime_error("there is no such file or folder");
+    const fs::path real = fs::canonical(path_from(path));
     if (fs::is_directory(real)) {
         folder_ = real;
         if (!inside("manifest.json"))
@@ -108,7 +106,7 @@ std::optional<std::string> ServedFiles::find(const std::string& path) const {
 }
 
 std::string ServedFiles::description() const {
-    Json json{{"name", text_of((lone_file_.empty() ? folder_ : path_of(lone_file_)).filename())}};
+    Json json{{"name", text_of((lone_file_.empty() ? folder_ : path_from(lone_file_)).filename())}};
     if (!lone_file_.empty()) json["file"] = lone_file_;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -118,7 +116,7 @@ std::optional<fs::path> ServedFiles::inside(const std::string& path) const {
     if (path.find_first_of(std::string_view("\\:\0", 3)) != std::string::npos) return {};
     if (path.starts_with('/') || ("/" + path + "/").find("/../") != std::string::npos) return {};
     try {
-        const fs::path real = fs::canonical(folder_ / path_of(path));
+        const fs::path real = fs::canonical(folder_ / path_from(path));
         const bool is_below = std::ranges::mismatch(folder_, real).in1 == folder_.end();
         return is_below && fs::is_regular_file(real) ? std::optional(real) : std::nullopt;
     } catch (const fs::filesystem_error&) {
@@ -134,7 +132,8 @@ void ServedFiles::add_with_references(const std::string& path) {
         if (!file || !only_.insert(next).second || !is_viewable(*file)) continue;
         for_each_string(*file, [&](const std::string& key, const std::string& text) {
             if (key == "uri")
-                waiting.push_back(text_of((path_of(next).parent_path() / path_of(decoded(text))).lexically_normal()));
+                waiting.push_back(
+                    text_of((path_from(next).parent_path() / path_from(decoded(text))).lexically_normal()));
             if (std::ranges::count(side_file_keys, key) != 0) waiting.push_back(text);
         });
     }

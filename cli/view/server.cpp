@@ -1,7 +1,5 @@
 #include "server.hpp"
 
-#include "../paths.hpp"
-
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
@@ -72,7 +70,7 @@ private:
         const auto file = path.starts_with('/') ? files_.find(path.substr(1)) : std::nullopt;
         http::response<http::file_body> response;
         boost::beast::error_code unreadable;
-        if (file) response.body().open(utf8_from(*file).c_str(), boost::beast::file_mode::scan, unreadable);
+        if (file) response.body().open(file->c_str(), boost::beast::file_mode::scan, unreadable);
         if (!file || unreadable) return send_text(http::status::not_found, "That is not in the output.\n");
         send(response, path == "/report.html" ? "text/html" : "application/octet-stream", file_policy);
     }

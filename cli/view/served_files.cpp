@@ -47,7 +47,8 @@ void for_each_string(const fs::path& file, const std::function<void(const std::s
     const auto on_event = [&](int, Json::parse_event_t event, const Json& value) {
         if (event == Json::parse_event_t::key) key = value;
         if (event == Json::parse_event_t::value && value.is_string()) visit(key, value);
-        return event != Json::parse_event_t::value;
+        // No finished item is kept: the parser searches all of a list each time that an object in it ends.
+        return event != Json::parse_event_t::value && event != Json::parse_event_t::object_end;
     };
     std::ignore = Json::parse(stream, on_event, false);
 }

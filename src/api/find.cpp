@@ -5,6 +5,8 @@
 #include "scene/permanent_id.hpp"
 #include "storage/output_folder.hpp"
 
+#include <set>
+
 namespace unprefab {
 namespace {
 
@@ -22,14 +24,19 @@ Value read_document(const OutputFolder& folder, std::string_view file, Arena& ar
     });
 }
 
-std::string path_of_node(Value nodes, size_t index) {
+/// For each node; the number of nodes for one that has no parent.
+std::vector<size_t> parents_of(Value nodes) {
     std::vector<size_t> parents(nodes.size(), nodes.size());
     for (size_t parent = 0; parent < nodes.size(); ++parent)
         for (const Value child : nodes.at(parent)["children"])
             if (static_cast<size_t>(child.integer()) < parents.size()) parents[child.integer()] = parent;
+    return parents;
+}
+
+std::string path_of_node(Value nodes, std::span<const size_t> parents, size_t index) {
     std::string path(nodes.at(index)["name"].text());
-    // Each link is used up, so that a file edited into a loop still ends.
-    while ((index = std::exchange(parents[index], nodes.size())) < nodes.size())
+    // A file may have been edited into a loop.
+    for (std::set<size_t> passed; passed.insert(index).second && (index = parents[index]) < nodes.size();)
         path = fmt::format("{}/{}", nodes.at(index)["name"].text(), path);
     return path;
 }
@@ -39,6 +46,7 @@ std::string matches_in(Value document, std::string_view file, std::string_view q
     const std::optional<PermanentId> id = parse_id(query);
     const std::string id_text = id ? text_of(*id) : "";
     const Value things = document["nodes"].or_else(document["entities"]);
+    const std::vector<size_t> parents = parents_of(things);
     std::string lines;
     for (size_t index = 0; index < things.size(); ++index) {
         const Value thing = things.at(index);
@@ -46,7 +54,8 @@ std::string matches_in(Value document, std::string_view file, std::string_view q
         const bool is_match = id ? data["id"].text() == id_text
                                  : data["id_name"].text() == query || equal_ignoring_case(thing["name"].text(), query);
         if (!is_match || !data["id"]) continue;
-        const std::string path = thing["path"] ? std::string(thing["path"].text()) : path_of_node(things, index);
+        const std::string path =
+            thing["path"] ? std::string(thing["path"].text()) : path_of_node(things, parents, index);
         const std::string line = fmt::format("{}\t{}\t{}\n", data["id_name"].or_else(data["id"]).text(), file, path);
         // An object's entities follow one another.
         if (!lines.ends_with(line)) lines += line;

@@ -94,3 +94,12 @@ def test_paths_alone_are_converted_into_a_new_folder_beside_the_first(shelf, unp
 def test_a_command_wins_over_a_file_of_its_name(unprefab, tmp_path):
     (tmp_path / "recipes").mkdir()
     assert "ultrakill" in unprefab.run("recipes", cwd=tmp_path).stdout
+
+
+def test_find_takes_many_objects_of_one_name_and_a_loop(unprefab, tmp_path):
+    count = 200_000
+    nodes = [{"name": "Cube", "extras": {"unity": {"id": str(number)}}} for number in range(count)]
+    nodes[0]["children"] = [0, 1]
+    (tmp_path / "a.gltf").write_text(json.dumps({"nodes": nodes}))
+    (tmp_path / "manifest.json").write_text(json.dumps({"outputs": [{"kind": "scene", "file": "a.gltf"}]}))
+    assert len(unprefab.run("find", tmp_path, "Cube").stdout.splitlines()) == count

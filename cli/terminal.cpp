@@ -62,9 +62,10 @@ Progress progress_bar(const Manner& manner) {
         constexpr std::string_view clear_line = "\r\x1B[K";
         if (done < total && Clock::now() - drawn < std::chrono::milliseconds(50)) return;
         drawn = Clock::now();
-        const std::string bar =
-            fmt::format("[{:<{}}] {} of {}", std::string(width * done / total, '#'), width, done, total);
-        std::fputs(fmt::format("{}{}", clear_line, done < total ? bar : "").c_str(), stderr);
+        std::string line(clear_line);
+        if (done < total)
+            line += fmt::format("[{:<{}}] {} of {}", std::string(width * done / total, '#'), width, done, total);
+        std::fputs(line.c_str(), stderr);
     };
 }
 

@@ -121,7 +121,8 @@ Layout read_layout(const Header& header, const Source& file, bool has_key_check,
         next += block.packed_size;
         layout.is_encrypted |= block.is_encrypted;
     }
-    layout.unread_tail = file->size() - std::max(header.file_size, next);
+    // With no blocks, the padding before them may be absent.
+    layout.unread_tail = file->size() - std::clamp(next, header.file_size, file->size());
     layout.nodes.resize(reader.read_count(least_node_record));
     for (Node& node : layout.nodes) {
         node.offset = reader.read<uint64_t>();

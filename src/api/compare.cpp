@@ -1,5 +1,6 @@
 #include "api/gltf_outline.hpp"
 #include "api/run.hpp"
+#include "api/written_files.hpp"
 #include "base/text.hpp"
 #include "formats/json_reader.hpp"
 #include "storage/platform.hpp"
@@ -27,8 +28,7 @@ std::vector<Output> outputs_of(const std::string& folder) {
         if (!rows) fail(Code::unrecognised, "it lists no outputs; give folders that `unprefab convert` wrote");
         std::vector<Output> outputs;
         for (const Value row : rows) {
-            const std::string_view kind = row["kind"].text();
-            if (kind != "scene" && kind != "prefab" && kind != "model") continue;
+            if (!is_converted_root(row)) continue;
             const RelativePath file = relative_path(row["file"].text());
             if (file.led_outside) fail(Code::unsafe_path, "{} leads out of the folder", row["file"].text());
             outputs.push_back(

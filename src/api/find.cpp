@@ -1,7 +1,6 @@
 #include "api/run.hpp"
-#include "base/byte_reader.hpp"
+#include "api/written_files.hpp"
 #include "base/text.hpp"
-#include "formats/json_reader.hpp"
 #include "scene/permanent_id.hpp"
 #include "storage/output_folder.hpp"
 
@@ -15,12 +14,7 @@ Value read_document(const OutputFolder& folder, std::string_view file, Arena& ar
         const std::optional<Bytes> bytes = folder.read(file);
         if (!bytes)
             fail(Code::missing_asset, "it is not in {}; give a folder that `unprefab convert` wrote", folder.path());
-        if (!bytes->text().starts_with("glTF")) return read_json(bytes->text(), arena);
-        constexpr size_t json_size_offset = 12;
-        constexpr size_t json_offset = 20;
-        ByteReader header(*bytes);
-        header.skip(json_size_offset);
-        return read_json(bytes->slice(json_offset, header.read<uint32_t>()).text(), arena);
+        return read_json_of(*source_of(*bytes), arena);
     });
 }
 
@@ -66,15 +60,15 @@ std::string matches_in(Value document, std::string_view file, std::string_view q
 } // namespace
 
 Outcome find_object(const std::string& output, const std::string& id_or_name, const Print& print) {
-    return run_command({.jobs = 1}, [&](const Library& library) {
+    Report report;
+    attempt_task(report, {}, [&] {
         const OutputFolder folder(output);
         Arena manifest_arena;
         bool is_found = false;
         for (const Value row : read_document(folder, "manifest.json", manifest_arena)["outputs"]) {
-            const std::string_view kind = row["kind"].text();
+            if (!is_converted_root(row)) continue;
             const std::string_view file = row["file"].text();
-            if (kind != "scene" && kind != "prefab" && kind != "model") continue;
-            library.report().attempt(Level::warning, {file}, [&] {
+            report.attempt(Level::warning, {file}, [&] {
                 Arena arena;
                 const std::string lines = matches_in(read_document(folder, file, arena), file, id_or_name);
                 is_found |= !lines.empty();
@@ -82,8 +76,8 @@ Outcome find_object(const std::string& output, const std::string& id_or_name, co
             });
         }
         if (!is_found) fail(Code::no_match, "no object in {} has the id or name {}", output, id_or_name);
-        return std::vector<std::string>();
     });
+    return outcome_of(report);
 }
 
 } // namespace unprefab

@@ -1,9 +1,8 @@
 #include "api/gltf_outline.hpp"
 
-#include "base/byte_reader.hpp"
+#include "api/written_files.hpp"
 #include "base/error.hpp"
 #include "base/math.hpp"
-#include "formats/json_reader.hpp"
 
 #include <limits>
 
@@ -72,19 +71,11 @@ Properties describe_material(Value material) {
     return properties;
 }
 
-Bytes json_of(const ByteSource& file) {
-    constexpr size_t length_offset = 12;
-    constexpr size_t json_offset = 20;
-    if (file.read_head(4).text() != "glTF") return file.read_all();
-    const Bytes length = file.read(length_offset, 4);
-    return file.read(json_offset, ByteReader(length).read<uint32_t>());
-}
-
 } // namespace
 
 GltfOutline read_outline(const ByteSource& file) {
     Arena arena;
-    const Value gltf = read_json(json_of(file).text(), arena);
+    const Value gltf = read_json_of(file, arena);
     if (!gltf["asset"]) fail(Code::unsupported, "only glTF is compared; convert with --format glb");
     GltfOutline outline;
     std::map<std::string, size_t> uses;

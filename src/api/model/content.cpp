@@ -8,8 +8,6 @@
 #include "convert/mesh/mesh.hpp"
 #include "formats/value_json.hpp"
 
-#include <algorithm>
-
 namespace unprefab {
 namespace {
 

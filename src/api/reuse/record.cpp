@@ -1,7 +1,6 @@
 #include "api/reuse/record.hpp"
 
 #include "base/json_writer.hpp"
-#include "base/text.hpp"
 #include "formats/json_reader.hpp"
 #include "storage/platform.hpp"
 
@@ -64,6 +63,7 @@ Report::Contents read_findings(Value line) {
         findings.entries[{enum_of(entry.at(0), Level::info), enum_of(entry.at(1), Code::not_converted), text(2),
                           text(3)}] = {text(4), unsigned_of(entry.at(5))};
     }
+    // Report::add counts materials one by one, so a changed record is not to give it billions.
     for (const Value use : line["shaders"])
         findings.shaders[std::string(use.key())] = {enum_of(use.at(0), ShaderMapping::guessed),
                                                     static_cast<uint16_t>(use.at(1).integer())};

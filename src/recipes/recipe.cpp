@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "convert/material/shader_table.hpp"
 #include "formats/json_reader.hpp"
+#include "scene/permanent_id.hpp"
 #include "storage/platform.hpp"
 #include "storage/portable_path.hpp"
 
@@ -19,8 +20,6 @@ std::string_view recipes_vrchat_avatar_json();
 namespace {
 
 constexpr int64_t newest_format = 1;
-constexpr size_t sha256_digits = 64;
-constexpr size_t longest_id_name = 15;
 
 /// A value with its place in the recipe, such as `entities[2].type`.
 struct Field {
@@ -102,9 +101,8 @@ std::string name_of(const Field& field) {
 Recipe::Package package_of(const Field& field) {
     field.with_only({"file", "sha256"});
     const std::string hash = lower_case(field["sha256"].text());
-    field["sha256"].require(hash.size() == sha256_digits &&
-                                hash.find_first_not_of("0123456789abcdef") == std::string::npos,
-                            "expected 64 hexadecimal digits");
+    std::array<uint8_t, 32> digest{};
+    field["sha256"].require(parse_hex(hash, digest), "expected 64 hexadecimal digits");
     return {field["file"].path(), hash};
 }
 
@@ -158,7 +156,7 @@ void read_output_fields(const Field& top, Recipe& recipe) {
     }
     recipe.named_ids = top["named_ids"].table();
     for (const auto& [path, name] : recipe.named_ids)
-        top["named_ids"][path].require(name.size() <= longest_id_name && name.find('=') == std::string::npos,
+        top["named_ids"][path].require(named_id(name) && name.find('=') == std::string::npos,
                                        "expected at most 15 bytes, and no `=`");
 }
 
@@ -172,8 +170,6 @@ std::shared_ptr<const ShaderTable> shaders_of(const Field& field) {
     }
     return table;
 }
-
-} // namespace
 
 Recipe parse_recipe(std::string_view json) {
     const auto arena = std::make_shared<Arena>();
@@ -191,6 +187,8 @@ Recipe parse_recipe(std::string_view json) {
     recipe.shaders = shaders_of(top["shaders"]);
     return recipe;
 }
+
+} // namespace
 
 Recipe read_recipe(const std::string& path) {
     Recipe recipe = in_file(file_name_of(path), [&] { return parse_recipe(File::open(path)->read_all().text()); });

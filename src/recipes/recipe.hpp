@@ -77,10 +77,7 @@ struct Recipe {
 /// What `--recipe` takes to turn detection off.
 constexpr std::string_view no_recipe = "none";
 
-/// Throws Error that names the field.
-Recipe parse_recipe(std::string_view json);
-
-/// Throws Error that names the file too.
+/// Throws Error that names the file and the field.
 Recipe read_recipe(const std::string& path);
 
 /// Those of the user's `folder`, which need not exist, and then the built-in ones that they do not replace. A wrong one

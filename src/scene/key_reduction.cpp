@@ -162,8 +162,8 @@ private:
     std::array<std::vector<float>, most_halvings + 1> ends_;
 };
 
-} // namespace
-
+/// How far a reduced track may lie from its samples: a distance for a position, an angle in radians for a rotation,
+/// and else a difference in any one number.
 float tolerance_of(Property property, float scale) {
     constexpr float metres = 1e-4F;
     constexpr float radians = 0.02F * std::numbers::pi_v<float> / 180;
@@ -173,6 +173,8 @@ float tolerance_of(Property property, float scale) {
     if (property == Property::rotation) return radians;
     return property == Property::scale ? of_scale : of_others;
 }
+
+} // namespace
 
 Keys sample_bends(std::span<const float> times, const Evaluate& evaluate, Property property, float scale) {
     constexpr float looser = 10;

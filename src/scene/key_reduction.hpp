@@ -7,15 +7,11 @@
 
 namespace unprefab {
 
-/// How far a reduced track may lie from its samples: a distance in metres for a position, an angle in radians for a
-/// rotation, and else a difference in any one number. `scale` is the size in the world of one of a position's units.
-float tolerance_of(Track::Property property, float scale = 1);
-
 /// Appends the values at a time.
 using Evaluate = std::function<void(float time, std::vector<float>& values)>;
 
 /// A key at each of `times`, and halfway or a quarter of the way between them where the curve strays from a straight
-/// line by ten times the tolerance.
+/// line by ten times the tolerance. `scale` is the size in the world of one of a position's units.
 Keys sample_bends(std::span<const float> times, const Evaluate& evaluate, Track::Property property, float scale = 1);
 
 /// The keys of `dense` that straight lines need to stay within the tolerance of all; the first and the last are among

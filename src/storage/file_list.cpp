@@ -41,13 +41,10 @@ bool is_ignored(std::string_view path, bool is_folder, const std::function<bool(
     };
     const std::string_view name = file_name_of(path);
     if (file_name_of(folder_of(path)) == "Library" && is_cache(folder_of(path))) return name != "PackageCache";
-    if (!is_folder) return is_resource_fork(path);
+    // What macOS adds beside a file on a foreign disk or in an archive.
+    if (!is_folder) return name.starts_with("._");
     if (name.starts_with('.') || name == "__MACOSX") return true;
     return (name == "Temp" || name == "Logs" || name == "obj") && is_cache(path);
-}
-
-bool is_resource_fork(std::string_view path) {
-    return file_name_of(path).starts_with("._");
 }
 
 void sort_files(Volume& volume, Report& report) {

@@ -16,9 +16,6 @@ std::string contained_path(std::string_view path, std::string_view container, Re
 /// project's caches. `exists` is asked about other paths below the same root.
 bool is_ignored(std::string_view path, bool is_folder, const std::function<bool(const std::string&)>& exists);
 
-/// What macOS adds beside a file on a foreign disk or in an archive.
-bool is_resource_fork(std::string_view path);
-
 /// Of files with one path, the last is kept, and the report says so.
 void sort_files(Volume& volume, Report& report);
 

@@ -1,10 +1,10 @@
 #include "storage/portable_path.hpp"
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
-#include <xxhash.h>
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ bool is_reserved(std::string_view name) {
 std::string shortened(std::string_view name) {
     std::string_view extension = name.substr(stem_of(name).size());
     if (extension.size() > longest_extension) extension = {};
-    const std::string ending = fmt::format("-{:016x}{}", XXH3_64bits(name.data(), name.size()), extension);
+    const std::string ending = fmt::format("-{:016x}{}", hash64(as_bytes(name)), extension);
     const std::string_view start = name.substr(0, longest_name - ending.size());
     return std::string(start.begin(), utf8::find_invalid(start.begin(), start.end())) + ending;
 }

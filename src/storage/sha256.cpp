@@ -1,8 +1,7 @@
 #include "storage/sha256.hpp"
 
+#include "base/text.hpp"
 #include "storage/sources.hpp"
-
-#include <fmt/core.h>
 
 #if __has_include(<openssl/sha.h>)
 // These calls go straight to the processor's instructions. The newer EVP ones first load OpenSSL's configuration
@@ -22,9 +21,7 @@ std::string sha256_of(const ByteSource& source) {
     for_each_chunk(source, [&](const Bytes& chunk) { SHA256_Update(&context, chunk.data(), chunk.size()); });
     uint8_t digest[SHA256_DIGEST_LENGTH];
     SHA256_Final(digest, &context);
-    std::string text;
-    for (const uint8_t byte : digest) text += fmt::format("{:02x}", byte);
-    return text;
+    return hex_of(digest);
 }
 
 } // namespace unprefab

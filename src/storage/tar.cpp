@@ -89,15 +89,14 @@ bool starts_with_tar_header(ByteSpan bytes) {
 TarContents read_tar(const Source& archive) {
     TarContents result;
     Overrides overrides;
-    bool marks_end = false;
     uint64_t at = 0;
     const auto note = [&](std::string_view fault) {
         if (result.fault.empty()) result.fault = fmt::format("offset {} of the tar archive: {}", at, fault);
     };
     for (; at + tar_block <= archive->size(); at += tar_block) {
         const Bytes header = archive->read(at, tar_block);
-        marks_end = header.text().find_first_not_of('\0') == std::string_view::npos;
-        if (marks_end) continue;
+        result.marks_end = header.text().find_first_not_of('\0') == std::string_view::npos;
+        if (result.marks_end) continue;
         if (!starts_with_tar_header(header)) {
             note("a member's header is damaged");
             overrides = {};
@@ -123,8 +122,7 @@ TarContents read_tar(const Source& archive) {
         }
         at += (size + tar_block - 1) / tar_block * tar_block;
     }
-    result.marks_end = marks_end;
-    if (!marks_end && at != archive->size()) note("it is cut short");
+    if (!result.marks_end && at != archive->size()) note("it is cut short");
     return result;
 }
 

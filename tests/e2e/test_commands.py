@@ -1,9 +1,12 @@
 """The command line, the output folder, and the commands that only print."""
 
 import json
+import signal
+import subprocess
+import time
 
 import pytest
-from program import ROOT, checked
+from program import PROGRAM, ROOT, checked
 from unity_project import CUBE, ref
 
 TRIANGLE = "g Wedge\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -103,3 +106,23 @@ def test_find_takes_many_objects_of_one_name_and_a_loop(unprefab, tmp_path):
     (tmp_path / "a.gltf").write_text(json.dumps({"nodes": nodes}))
     (tmp_path / "manifest.json").write_text(json.dumps({"outputs": [{"kind": "scene", "file": "a.gltf"}]}))
     assert len(unprefab.run("find", tmp_path, "Cube").stdout.splitlines()) == count
+
+
+def test_ctrl_c_removes_the_folder_of_cpp2il(project, tmp_path):
+    for number in range(400):
+        project.asset(f"Assets/Crate{number}.prefab").thing("Crate", mesh=CUBE)
+    cpp2il, out, temporary = tmp_path / "cpp2il", tmp_path / "out", tmp_path / "temporary"
+    cpp2il.write_text('#!/bin/sh\n: > "$8/note.txt"\n')
+    cpp2il.chmod(0o755)
+    temporary.mkdir()
+    command = [PROGRAM, "convert", project.save(), "-o", out, "-j1", "--cpp2il", cpp2il]
+    with subprocess.Popen(command, env={"TMPDIR": str(temporary)}) as process:
+        # It runs only in short turns, so that it cannot finish before the signal.
+        while process.poll() is None and not any(out.glob("Assets/*.glb")):
+            process.send_signal(signal.SIGCONT)
+            time.sleep(0.001)
+            process.send_signal(signal.SIGSTOP)
+        process.send_signal(signal.SIGINT)
+        process.send_signal(signal.SIGCONT)
+        assert process.wait(60) == -signal.SIGINT
+    assert not any(temporary.iterdir())

@@ -68,6 +68,16 @@ TEST(Bundle, InGzipWithATailAsInOldWebGlBuilds) {
     EXPECT_EQ(reader.findings(), "info not-converted input\n");
 }
 
+TEST(Bundle, WithoutBlocksOrPaddingHasNoTail) {
+    constexpr char table_end = 88;
+    constexpr size_t low_byte_of_size = 36;
+    std::string bytes = make_bundle({}, {.unity_version = "2022.3.1f1", .table_method = none}).substr(0, table_end);
+    bytes.at(low_byte_of_size) = table_end;
+    Reader reader;
+    EXPECT_TRUE(reader.open(bytes).files.empty());
+    EXPECT_EQ(reader.findings(), "");
+}
+
 TEST(Bundle, EncryptedIsRefusedUnlessTheUserDecrypts) {
     const std::pair<const char*, uint32_t> kinds[] = {{"2019.4.40f1", 0x200}, {"2020.3.33f1", 0x200},
                                                       {"2021.3.1f1", 0x200},  {"2022.1.0f1", 0x200},

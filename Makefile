@@ -6,7 +6,8 @@ BUILD := build/$(PRESET)
 PYTHON_TESTS := tests/e2e $(if $(filter release,$(PRESET)),tests/peers)
 WEB_TOOLS := $(CURDIR)/build/web-packages/node_modules/.bin
 
-.PHONY: all test install wheel deb test-packages web test-web windows test-windows lint format clean web-packages
+.PHONY: all configure-tests test install wheel deb test-packages web test-web windows test-windows lint format clean \
+	web-packages
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
@@ -14,8 +15,12 @@ all: $(BUILD)/build.ninja
 $(BUILD)/build.ninja:
 	cmake --preset $(PRESET)
 
-test: all
-	cmake --build $(BUILD) --target tests
+# Apart, since the program builds without what the tests need.
+configure-tests:
+	cmake --preset $(PRESET) -DUNPREFAB_TESTS=ON >/dev/null
+
+test: configure-tests
+	cmake --build $(BUILD) --target all tests
 	ctest --test-dir $(BUILD) --output-on-failure -j $(shell nproc)
 	UNPREFAB=$(BUILD)/unprefab build/python/bin/pytest --quiet --numprocesses auto $(PYTHON_TESTS)
 
@@ -55,7 +60,7 @@ test-windows: all windows
 web-packages:
 	scripts/web-packages build/web-packages
 
-lint: $(BUILD)/build.ninja web-packages
+lint: configure-tests web-packages
 	scripts/lint
 	build/python/bin/ruff format --check
 	build/python/bin/ruff check

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #ifdef __SANITIZE_ADDRESS__
+#include <cstdlib>
 #include <sanitizer/lsan_interface.h>
 #endif
 
@@ -14,6 +15,8 @@ namespace {
 
 /// It lasts as long as the program.
 OSMesaContext make_current_context() {
+    // ThreadSanitizer would report the races of Mesa's own threads.
+    setenv("LP_NUM_THREADS", "0", 1);
     static uint32_t screen = 0;
     OSMesaContext context = OSMesaCreateContext(OSMESA_RGBA, nullptr);
     if (!OSMesaMakeCurrent(context, &screen, GL_UNSIGNED_BYTE, 1, 1)) throw std::runtime_error("Mesa gives no context");

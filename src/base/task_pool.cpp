@@ -37,17 +37,17 @@ struct TaskPool::State {
         ++batch.running;
         lock.unlock();
         std::exception_ptr failure;
-        bool gives_up = false;
         try {
-            gives_up = is_cancelled && is_cancelled();
-            if (gives_up) throw Cancelled();
             const trace::Scope scope(batch.trace);
             batch.task(index);
         } catch (...) {
             failure = std::current_exception();
         }
+        // Asked after a task and not before, so that none is skipped that a later, running one may wait for.
+        const bool gives_up = index + 1 < batch.count && is_cancelled && is_cancelled();
         lock.lock();
-        if (gives_up) {
+        if (gives_up && batch.started < batch.count) {
+            if (!failure) failure = std::make_exception_ptr(Cancelled());
             batch.started = batch.count;
             std::erase(open, &batch);
         }
@@ -95,6 +95,7 @@ unsigned TaskPool::threads() const {
 
 void TaskPool::for_each(size_t count, const std::function<void(size_t)>& task) {
     if (count == 0) return;
+    if (state_->is_cancelled && state_->is_cancelled()) throw Cancelled();
     Batch batch{task, count};
     std::unique_lock lock(state_->mutex);
     state_->open.push_back(&batch);

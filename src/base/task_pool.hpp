@@ -13,7 +13,7 @@ struct Cancelled {};
 class TaskPool {
 public:
     /// `threads` counts the caller's; 0 means one for each core. There are fewer if the system refuses more.
-    /// Once `is_cancelled` is true, no further task starts and for_each throws Cancelled.
+    /// Once `is_cancelled` is true, each thread starts at most one more task, and for_each throws Cancelled.
     explicit TaskPool(unsigned threads = 1, std::function<bool()> is_cancelled = {});
     ~TaskPool();
 

@@ -9,6 +9,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <atomic>
 
 namespace unprefab {
@@ -76,6 +77,16 @@ TEST(TaskPool, RethrowsTheFirstFailure) {
         FAIL();
     } catch (const Error& error) {
         EXPECT_STREQ(error.what(), "7");
+    }
+}
+
+TEST(TaskPool, CancellingSkipsNoTaskBeforeOneThatRuns) {
+    for (int round = 0; round < 200; ++round) {
+        std::atomic<int> questions = 0;
+        TaskPool pool(4, [&] { return questions++ == 5; });
+        std::vector<std::atomic<bool>> ran(1000);
+        EXPECT_THROW(pool.for_each(ran.size(), [&](size_t i) { ran[i] = true; }), Cancelled);
+        EXPECT_TRUE(std::ranges::is_partitioned(ran, [](const auto& flag) { return flag.load(); }));
     }
 }
 

@@ -105,7 +105,8 @@ void assign_permanent_ids(SceneBuilder& builder, IdRegistry::Turn& turn) {
         node.id = claim.id;
         if (!claim.name.empty()) node.extras.member("id_name", claim.name);
     }
-    turn.end();
+    // The outfits of an avatar have yet to claim theirs.
+    if (!builder.context.settings.avatars) turn.end();
 }
 
 } // namespace unprefab

@@ -260,6 +260,14 @@ def test_a_parent_constraint_stands_at_its_offset_from_a_source_that_was_moved(d
     assert not any("Constraint" in entry["message"] for entry in doll.output.entries("not-converted"))
 
 
+def test_a_parent_constraint_on_some_axes_is_reported(doll, unprefab):
+    halo = doll.prefab.thing("Halo", doll.top, mesh=CUBE)
+    fields = {"m_Sources": [{"sourceTransform": ref(doll.bones["Head"].transform), "weight": 1}], "m_Active": 1}
+    doll.prefab.component(halo, "ParentConstraint", PARENT_CONSTRAINT, m_AffectTranslationY=0, **fields)
+    assert doll.convert(unprefab).node(f"{HEAD}/Halo")
+    assert any("some axes" in entry["message"] for entry in doll.output.entries("approximated"))
+
+
 def test_a_wig_with_no_hips_is_merged_from_the_head(doll, project, unprefab):
     prefab = project.asset("Assets/Wig.prefab")
     wig = prefab.thing("Wig")

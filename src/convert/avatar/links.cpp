@@ -93,12 +93,17 @@ std::vector<Link> armature_links(const Figure& figure, const Part& part, const C
     return links;
 }
 
-/// Nothing unless the parent constraint sets all of its object's position and rotation.
-std::optional<Transform> offset_of(Value fields, Value source, size_t place) {
+bool affects_every_axis(Value fields) {
     for (const char axis : {'X', 'Y', 'Z'})
         for (const std::string_view flag :
              {"m_AffectTranslation", "m_AffectRotation", "AffectsPosition", "AffectsRotation"})
-            if (!fields[fmt::format("{}{}", flag, axis)].flag(true)) return std::nullopt;
+            if (!fields[fmt::format("{}{}", flag, axis)].flag(true)) return false;
+    return true;
+}
+
+/// Nothing unless the parent constraint sets all of its object's position and rotation.
+std::optional<Transform> offset_of(Value fields, Value source, size_t place) {
+    if (!affects_every_axis(fields)) return std::nullopt;
     const Value position = fields["m_TranslationOffsets"].at(place).or_else(source["ParentPositionOffset"]);
     const Value angles = fields["m_RotationOffsets"].at(place).or_else(source["ParentRotationOffset"]);
     if (!position || fields["SolveInLocalSpace"].flag() || !is_finite(vec3_of(position) + vec3_of(angles)))
@@ -146,6 +151,9 @@ std::vector<Link> constraint(const Figure& figure, const Part& part, const Compo
         figure.report(Level::warning, Code::approximated, part, component,
                       "a constraint that blends between places follows its heaviest source alone");
     }
+    if (moves && !affects_every_axis(fields))
+        figure.report(Level::warning, Code::approximated, part, component,
+                      "a parent constraint on some axes follows its source on all");
     if (!moves && turning_axes == 2)
         figure.report(Level::warning, Code::approximated, part, component,
                       "a rotation constraint on two axes turns about all three, since VRM has only one or all");

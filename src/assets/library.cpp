@@ -143,6 +143,19 @@ const Asset* Library::find(std::string_view source, const Asset* near) const {
     return state_->inputs.index.by_source(source, near);
 }
 
+const Asset* Library::find_beside(const Asset& file, std::string_view relative_path) const {
+    std::string relative(relative_path);
+    std::ranges::replace(relative, '\\', '/');
+    std::string path(folder_of(file.source));
+    for (const std::string_view part : split(relative, '/')) {
+        if (part == "..")
+            path.resize(folder_of(path).size());
+        else if (!part.empty() && part != ".")
+            path.append(path.empty() ? "" : "/").append(part);
+    }
+    return find(path, &file);
+}
+
 std::span<const Asset* const> Library::find_by_stem(std::string_view stem) const {
     trace::note_search(stem);
     return state_->inputs.index.by_stem(stem);

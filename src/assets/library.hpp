@@ -69,6 +69,8 @@ public:
     const Asset* find(const Guid& guid) const;
     /// By its `source`, in any letter case. One from the same volume as `near` wins.
     const Asset* find(std::string_view source, const Asset* near = nullptr) const;
+    /// By a path that `file` gives, taken from its own folder.
+    const Asset* find_beside(const Asset& file, std::string_view relative_path) const;
     /// Those whose file name without its extension is `stem`, in any letter case, in the order of assets().
     std::span<const Asset* const> find_by_stem(std::string_view stem) const;
 

@@ -50,4 +50,10 @@ struct Geometry {
     std::vector<MorphTarget> morph_targets;
 };
 
+/// As the public headers hand them out: null if there are none.
+template <class Vector>
+const float* floats_of(const std::vector<Vector>& vectors) {
+    return vectors.empty() ? nullptr : reinterpret_cast<const float*>(vectors.data());
+}
+
 } // namespace unprefab

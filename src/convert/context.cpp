@@ -56,4 +56,8 @@ void* Context::cache(std::shared_ptr<void> (*make)()) {
     return state_->caches.get(make, make).get();
 }
 
+const ContainerNames& Context::container_names() {
+    return cache<Once<ContainerNames>>().get([&] { return read_container_names(library); });
+}
+
 } // namespace unprefab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/container_names.hpp"
 #include "assets/library.hpp"
 #include "convert/settings.hpp"
 #include "scene/attachment.hpp"
@@ -25,6 +26,8 @@ public:
     /// The same for a ".png" or ".jpg" that a material samples: it goes in textures/, or is kept to be embedded.
     std::shared_ptr<const Attachment> attach_image(std::string_view name, std::string_view extension,
                                                    const Bytes& content);
+
+    const ContainerNames& container_names();
 
     /// The run's one object of a converter's own type, made on first use: its caches, which it must lock itself.
     template <class Cache>

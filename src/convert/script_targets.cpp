@@ -17,16 +17,17 @@ bool is_worth_opening(ObjectKey key) {
 
 } // namespace
 
-const ScriptTarget& ScriptTargets::of(const Library& library, ObjectKey key) {
-    return targets_.get(key, [&] { return describe(library, key); });
+const ScriptTarget& ScriptTargets::of(Context& context, ObjectKey key) {
+    return targets_.get(key, [&] { return describe(context, key); });
 }
 
-ScriptTarget ScriptTargets::describe(const Library& library, ObjectKey key) {
+ScriptTarget ScriptTargets::describe(Context& context, ObjectKey key) {
+    const Library& library = context.library;
     const Asset& asset = *key.asset;
     const bool is_built = asset.is_built || asset.built_in != BuiltIn::no;
     JsonWriter json;
     if (is_built) {
-        const ContainerNames& names = containers_.get([&] { return read_container_names(library); });
+        const ContainerNames& names = context.container_names();
         if (const auto named = names.find(key); named != names.end()) json.member("source", named->second);
         json.member("serialized_file", asset.source).member("path_id", std::to_string(key.id));
     } else {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "assets/container_names.hpp"
 #include "base/once.hpp"
+#include "convert/context.hpp"
 
 namespace unprefab {
 
@@ -15,13 +15,12 @@ struct ScriptTarget {
 /// Describes each once in a run, from any thread. It opens no model and decodes nothing.
 class ScriptTargets {
 public:
-    const ScriptTarget& of(const Library& library, ObjectKey key);
+    const ScriptTarget& of(Context& context, ObjectKey key);
 
 private:
-    ScriptTarget describe(const Library& library, ObjectKey key);
+    static ScriptTarget describe(Context& context, ObjectKey key);
 
     OnceMap<ObjectKey, ScriptTarget> targets_;
-    Once<ContainerNames> containers_;
 };
 
 } // namespace unprefab

@@ -62,8 +62,9 @@ public:
         JsonWriter json;
         for (size_t done = 0; done < waiting_.size(); ++done) { // NOLINT(modernize-loop-convert): it grows
             const Object object = library_.read(waiting_[done]);
-            json.raw(bag(library_.scripts().class_of(object), object.fields, targets_.of(library_, object.key).members,
-                         no_object, [&](JsonWriter& out, Value reference) {
+            json.raw(bag(library_.scripts().class_of(object), object.fields,
+                         targets_.of(builder_.context, object.key).members, no_object,
+                         [&](JsonWriter& out, Value reference) {
                              const Asset& from = *object.key.asset;
                              write_asset(out, [&] { return library_.resolve(from, reference); }, reference);
                          }));
@@ -146,7 +147,7 @@ private:
         } else if (!key) {
             json.null();
         } else {
-            const ScriptTarget& target = targets_.of(library_, *key);
+            const ScriptTarget& target = targets_.of(builder_.context, *key);
             json.begin_object().raw(target.members);
             if (target.is_scriptable_object) json.member("index", place_of(*key));
             json.end_object();

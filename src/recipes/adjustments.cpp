@@ -56,11 +56,6 @@ void add_entity(Node& node, const Hooks& hooks, const Recipe* recipe, const Cont
     }
 }
 
-template <class Vector>
-const float* floats_of(const std::vector<Vector>& vectors) {
-    return vectors.empty() ? nullptr : &vectors.front().x;
-}
-
 void color_vertices(Mesh& mesh, const Hooks& hooks) {
     const Geometry& geometry = *mesh.geometry;
     Hooks::Mesh view{.name = mesh.name,

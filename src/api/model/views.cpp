@@ -8,11 +8,6 @@
 namespace unprefab {
 namespace {
 
-template <class Vector>
-const float* floats_of(const std::vector<Vector>& vectors) {
-    return vectors.empty() ? nullptr : reinterpret_cast<const float*>(vectors.data());
-}
-
 template <class Vector, size_t size>
 void copy_floats(const Vector& vector, float (&target)[size]) {
     for (size_t i = 0; i < size; ++i) target[i] = vector[static_cast<int>(i)];

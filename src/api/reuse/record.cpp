@@ -65,8 +65,7 @@ Report::Contents read_findings(Value line) {
     }
     // Report::add counts materials one by one, so a changed record is not to give it billions.
     for (const Value use : line["shaders"])
-        findings.shaders[std::string(use.key())] = {enum_of(use.at(0), ShaderMapping::guessed),
-                                                    static_cast<uint16_t>(use.at(1).integer())};
+        findings.shaders[std::string(use.key())] = {enum_of(use.at(0), ShaderMapping::guessed), unsigned_of(use.at(1))};
     for (const Value total : line["totals"])
         findings.totals[std::string(total.key())] = {unsigned_of(total.at(0)), unsigned_of(total.at(1))};
     return findings;

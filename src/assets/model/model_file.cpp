@@ -47,8 +47,8 @@ Bytes material_library(const Library& library, const Asset& asset, std::string_v
     while (at != std::string_view::npos && at != 0 && obj[at - 1] != '\n') at = obj.find(keyword, at + 1);
     if (at == std::string_view::npos) return {};
     const std::string_view rest = obj.substr(at + keyword.size());
-    const Asset* found = find_beside(library, asset, trim(rest.substr(0, rest.find('\n'))));
-    if (!found) found = find_beside(library, asset, std::string(stem_of(asset.source)) + ".mtl");
+    const Asset* found = library.find_beside(asset, trim(rest.substr(0, rest.find('\n'))));
+    if (!found) found = library.find_beside(asset, std::string(stem_of(asset.source)) + ".mtl");
     Bytes contents;
     if (found)
         library.report().attempt(Level::warning, {found->source, {}}, [&] { contents = library.contents(*found); });
@@ -117,19 +117,6 @@ std::string_view foreign_model_format(std::string_view file_name) {
     for (const auto& [known, name] : formats)
         if (known == extension) return name;
     return {};
-}
-
-const Asset* find_beside(const Library& library, const Asset& model, std::string_view relative_path) {
-    std::string relative(relative_path);
-    std::ranges::replace(relative, '\\', '/');
-    std::string path(folder_of(model.source));
-    for (const std::string_view part : split(relative, '/')) {
-        if (part == "..")
-            path.resize(folder_of(path).size());
-        else if (!part.empty() && part != ".")
-            path.append(path.empty() ? "" : "/").append(part);
-    }
-    return library.find(path, &model);
 }
 
 ModelScene load_model_scene(const Library& library, const Asset& asset, ModelContent content) {

@@ -21,9 +21,6 @@ struct ModelContent {
 /// every load of a file. Throws Error.
 ModelScene load_model_scene(const Library& library, const Asset& asset, ModelContent content);
 
-/// The asset at a path that a model or its MTL file gives, taken from the model's folder.
-const Asset* find_beside(const Library& library, const Asset& model, std::string_view relative_path);
-
 inline bool is_obj(const ufbx_scene& scene) {
     return scene.metadata.file_format == UFBX_FILE_FORMAT_OBJ;
 }

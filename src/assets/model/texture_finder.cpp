@@ -63,7 +63,7 @@ Value TextureFinder::locate(const ufbx_texture& texture, const std::string& file
     ObjectList& objects = context_.objects;
     const std::string_view stem = stem_of(file_name);
     if (const Value remapped = find_remap(context_, "UnityEngine:Texture2D", stem)) return remapped;
-    const Asset* image = find_beside(context_.library, context_.asset, stored_path(texture));
+    const Asset* image = context_.library.find_beside(context_.asset, stored_path(texture));
     if (!image || !is_image_name(image->source)) image = search(file_name);
     if (image) return objects.reference(texture_file_id, image->guid);
 

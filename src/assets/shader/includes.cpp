@@ -1,6 +1,6 @@
 #include "assets/shader/includes.hpp"
 
-#include "assets/model/model_file.hpp"
+#include "assets/library.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -12,7 +12,7 @@ const Asset* included_by(const Library& library, const Asset& file, std::string_
     if (!trim(line).starts_with("#include")) return nullptr;
     const std::vector<std::string_view> parts = split(line, '"');
     if (parts.size() < 3) return nullptr;
-    return parts[1].starts_with("Assets/") ? library.find(parts[1], &file) : find_beside(library, file, parts[1]);
+    return parts[1].starts_with("Assets/") ? library.find(parts[1], &file) : library.find_beside(file, parts[1]);
 }
 
 /// `open` holds the file to append, last, and those that include it.

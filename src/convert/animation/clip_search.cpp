@@ -1,6 +1,5 @@
 #include "convert/animation/clip_search.hpp"
 
-#include "assets/container_names.hpp"
 #include "base/glob.hpp"
 #include "base/once.hpp"
 #include "base/text.hpp"
@@ -15,7 +14,6 @@ namespace {
 struct SearchCache {
     /// Files named `Model@Clip`, by their folder and the part before the @, in lower case.
     Once<std::multimap<std::string, const Asset*>> clip_files;
-    Once<ContainerNames> container_names;
     Once<std::multimap<std::string_view, ObjectKey>> contained_clips;
     Once<std::vector<ObjectKey>> further;
 };
@@ -35,10 +33,6 @@ void add_clips(const Library& library, const Asset& asset, std::vector<ObjectKey
 
 void add_all_clips(const Library& library, const Asset& asset, std::vector<ObjectKey>& clips) {
     add_clips(library, asset, clips, [](ObjectKey, std::string_view) { return true; });
-}
-
-const ContainerNames& container_names(Context& context) {
-    return context.cache<SearchCache>().container_names.get([&] { return read_container_names(context.library); });
 }
 
 /// Nothing for a pattern or a folder.
@@ -79,8 +73,8 @@ void add_matches(Context& context, const Asset& asset, std::string_view pattern,
     } else if (asset.is_built || (extension == ".fbx" && may_hold(context.library, asset, pattern))) {
         add_clips(context.library, asset, clips, [&](ObjectKey key, std::string_view name) {
             if (matches(pattern, name) || !asset.is_built) return matches(pattern, name);
-            const auto named = container_names(context).find(key);
-            return named != container_names(context).end() && matches_path(pattern, named->second);
+            const auto named = context.container_names().find(key);
+            return named != context.container_names().end() && matches_path(pattern, named->second);
         });
     }
 }
@@ -110,7 +104,7 @@ std::vector<ObjectKey> clips_of_model(Context& context, const Asset& model) {
 std::vector<ObjectKey> clips_of_built_model(Context& context, const Root& root) {
     const auto& contained = context.cache<SearchCache>().contained_clips.get([&] {
         std::multimap<std::string_view, ObjectKey> found;
-        for (const auto& entry : container_names(context))
+        for (const auto& entry : context.container_names())
             Report().attempt(Level::info, {}, [&] {
                 if (context.library.class_of(entry.first) == ClassId::animation_clip)
                     found.emplace(entry.second, entry.first);

@@ -205,7 +205,7 @@ FileTables read_file_tables(const ByteSource& source, Layouts& layouts) {
     if (header.format < oldest_format || header.format > newest_format)
         fail(Code::unsupported,
              "offset 8: this is a SerializedFile of version {}, {}; only versions {} to {} can be read", header.format,
-             header.format < oldest_format ? "from before Unity 5" : "from a later Unity", oldest_format,
+             header.format < oldest_format ? "from before Unity 3.5" : "from a later Unity", oldest_format,
              newest_format);
     if (header.size + uint64_t{header.tables_size} > source.size())
         fail(Code::damaged, "offset {}: the file ends inside its tables of {} bytes; it is cut short or damaged",

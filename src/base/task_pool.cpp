@@ -31,23 +31,30 @@ struct TaskPool::State {
     bool stopping = false;
     std::function<bool()> is_cancelled;
 
+    void require_wanted() const {
+        if (is_cancelled && is_cancelled()) throw Cancelled();
+    }
+
     void run_next(Batch& batch, std::unique_lock<std::mutex>& lock) {
         const size_t index = batch.started++;
         if (batch.started == batch.count) std::erase(open, &batch);
         ++batch.running;
         lock.unlock();
         std::exception_ptr failure;
+        bool gives_up = false;
         try {
             const trace::Scope scope(batch.trace);
             batch.task(index);
+            // After a task and not before, so that none is skipped that a later, running one may wait for.
+            if (index + 1 < batch.count) require_wanted();
+        } catch (const Cancelled&) {
+            gives_up = true;
+            failure = std::current_exception();
         } catch (...) {
             failure = std::current_exception();
         }
-        // Asked after a task and not before, so that none is skipped that a later, running one may wait for.
-        const bool gives_up = index + 1 < batch.count && is_cancelled && is_cancelled();
         lock.lock();
-        if (gives_up && batch.started < batch.count) {
-            if (!failure) failure = std::make_exception_ptr(Cancelled());
+        if (gives_up) {
             batch.started = batch.count;
             std::erase(open, &batch);
         }
@@ -95,7 +102,7 @@ unsigned TaskPool::threads() const {
 
 void TaskPool::for_each(size_t count, const std::function<void(size_t)>& task) {
     if (count == 0) return;
-    if (state_->is_cancelled && state_->is_cancelled()) throw Cancelled();
+    state_->require_wanted();
     Batch batch{task, count};
     std::unique_lock lock(state_->mutex);
     state_->open.push_back(&batch);

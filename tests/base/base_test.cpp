@@ -83,7 +83,7 @@ TEST(TaskPool, RethrowsTheFirstFailure) {
 TEST(TaskPool, CancellingSkipsNoTaskBeforeOneThatRuns) {
     for (int round = 0; round < 200; ++round) {
         std::atomic<int> questions = 0;
-        TaskPool pool(4, [&] { return questions++ == 5; });
+        TaskPool pool(4, [&] { return questions++ >= 5; });
         std::vector<std::atomic<bool>> ran(1000);
         EXPECT_THROW(pool.for_each(ran.size(), [&](size_t i) { ran[i] = true; }), Cancelled);
         EXPECT_TRUE(std::ranges::is_partitioned(ran, [](const auto& flag) { return flag.load(); }));

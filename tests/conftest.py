@@ -3,9 +3,14 @@
 The program is $UNPREFAB, or else the release build.
 """
 
+import signal
+
 import pytest
 from program import CORPUS, Program
 from unity_project import Project
+
+# A job in the background starts with Ctrl-C ignored, and would hand that on to the program.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ import type { Extras, Lighting, LodGroup, Shape } from "../output";
 
 export interface GltfNode {
   name?: string;
-  children?: number[];
   mesh?: number;
   skin?: number;
   camera?: number;
@@ -29,7 +28,7 @@ export interface GltfAnimation {
 
 export interface GltfJson {
   scene?: number;
-  scenes?: { nodes?: number[]; extras?: { unity?: { lighting?: Lighting } } }[];
+  scenes?: { extras?: { unity?: { lighting?: Lighting } } }[];
   nodes?: GltfNode[];
   meshes?: { primitives: Record<string, never>[] }[];
   cameras?: object[];

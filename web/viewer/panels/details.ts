@@ -75,7 +75,6 @@ export class DetailsPanel {
         ),
       section(
         "Contents",
-
         fact("Size, m", size.map((metres) => Number(metres.toPrecision(3))).join(" × ")),
         clips.length > 0 && fact("Clips", `${clips.length}`),
       ),

@@ -24,10 +24,8 @@ function fogOf({ mode, color, start = 0, end = 1, density = 0 }: NonNullable<Lig
 /** A scene's sky, reflections, ambient light and fog, or the studio's. */
 export class Surroundings {
   readonly group = new Group();
-
   sky: Sky | undefined;
   private reflected: Sky | undefined;
-
   private readonly ambient: Irradiance | undefined;
 
   constructor(private readonly lighting: Lighting) {
@@ -57,7 +55,6 @@ export class Surroundings {
     const level = ambient && !reflected ? Math.min((ambient[1] ?? 0) / 1.2, 1) : 1;
     uniforms.reflected.value = reflections.of(reflected);
     uniforms.reflectedShare.value = level * (own ? (this.lighting.reflection?.intensity ?? 1) : 1);
-
     uniforms.ambientFactors.value = ambient ?? new Float32Array(27);
     uniforms.skyShare.value = ambient ? 0 : own ? (this.lighting.ambient?.intensity ?? 1) : 1;
     if (this.sky) this.sky.visible = own && settings.sky;

@@ -7,6 +7,7 @@ namespace unprefab {
 
 /// Unity's number for a class. Only those that the code speaks of are named here; `class_name` knows all.
 enum class ClassId : int32_t {
+    object = 0,
     game_object = 1,
     transform = 4,
     camera = 20,

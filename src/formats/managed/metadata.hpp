@@ -9,6 +9,7 @@ namespace unprefab::managed {
 
 /// The tables that are read, by their numbers.
 enum class Table : uint8_t {
+    module = 0x00,
     type_ref = 0x01,
     type_def = 0x02,
     field_pointer = 0x03,

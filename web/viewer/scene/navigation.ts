@@ -25,8 +25,11 @@ const turns: Record<string, [number, number]> = {
   ArrowUp: [0, 1],
   ArrowDown: [0, -1],
 };
-const glideSeconds = 0.35;
 const fieldOfView = 45;
+
+function glideSeconds(): number {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 0.35;
+}
 
 /** The camera. It orbits a target, or flies and takes the target along. */
 export class Navigation {
@@ -67,8 +70,7 @@ export class Navigation {
     const target = box.getCenter(new Vector3());
     const back = (from ?? this.camera.position.clone().sub(this.orbit.target)).clone().normalize();
     const position = target.clone().addScaledVector(back, this.distanceToSee(box, back));
-    const isAtOnce = from || matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.glide = { position, target, left: isAtOnce ? 0 : glideSeconds };
+    this.glide = { position, target, left: from ? 0 : glideSeconds() };
     this.onChange();
   }
 
@@ -76,7 +78,7 @@ export class Navigation {
     if (camera instanceof PerspectiveCamera) this.camera.fov = camera.fov;
     const position = new Vector3().setFromMatrixPosition(camera.matrixWorld);
     const ahead = new Vector3(0, 0, -1).transformDirection(camera.matrixWorld).setLength(Math.min(this.distance, 15));
-    this.glide = { position, target: ahead.add(position), left: glideSeconds };
+    this.glide = { position, target: ahead.add(position), left: glideSeconds() };
     this.onChange();
   }
 

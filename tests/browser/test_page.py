@@ -113,10 +113,10 @@ def test_cancelling_ends_the_worker_and_leaves_the_choice(package, screen, page)
     expect(page.get_by_role("button", name="Convert 3")).to_be_visible()
     # A worker that never hears of its work stands for one that is busy.
     page.evaluate("() => { window.post = Worker.prototype.postMessage; Worker.prototype.postMessage = () => {} }")
-    with page.expect_worker() as worker:
-        screen.press("Convert 3")
+    (worker,) = page.workers
+    screen.press("Convert 3")
     expect(page.get_by_role("progressbar")).to_be_visible()
-    with worker.value.expect_event("close"):
+    with worker.expect_event("close"):
         screen.press("Cancel")
     page.evaluate("() => { Worker.prototype.postMessage = post }")
     convert(screen)

@@ -1,5 +1,7 @@
 #include "base/json_writer.hpp"
 
+#include "base/text.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -55,6 +57,15 @@ JsonWriter& JsonWriter::signed_value(int64_t number) {
 
 JsonWriter& JsonWriter::unsigned_value(uint64_t number) {
     return write_digits(*this, number);
+}
+
+JsonWriter& JsonWriter::hex(std::span<const uint8_t> bytes) {
+    // With room for the members that follow, so that megabytes are not copied again for them.
+    constexpr size_t spare = 4096;
+    if (bytes.size() > spare) text_.reserve(text_.size() + 2 * bytes.size() + spare);
+    open('"');
+    append_hex(text_, bytes);
+    return close('"');
 }
 
 JsonWriter& JsonWriter::raw(std::string_view json) {

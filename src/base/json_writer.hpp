@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -53,6 +54,8 @@ public:
 
     /// A value, or a run of members, that is JSON already. Empty text adds nothing.
     JsonWriter& raw(std::string_view json);
+    /// As a string of hex digits.
+    JsonWriter& hex(std::span<const uint8_t> bytes);
 
     bool empty() const { return text_.empty(); }
     const std::string& text() const { return text_; }

@@ -59,13 +59,18 @@ std::optional<double> parse_real(std::string_view text) {
     return number;
 }
 
-std::string hex_of(std::span<const uint8_t> bytes) {
+void append_hex(std::string& text, std::span<const uint8_t> bytes) {
     constexpr std::string_view digits = "0123456789abcdef";
-    std::string text(2 * bytes.size(), '0');
-    for (size_t i = 0; i < bytes.size(); ++i) {
-        text[2 * i] = digits[bytes[i] >> 4];
-        text[2 * i + 1] = digits[bytes[i] & 15];
+    text.resize(text.size() + 2 * bytes.size());
+    for (char* out = text.data() + text.size() - 2 * bytes.size(); const uint8_t byte : bytes) {
+        *out++ = digits[byte >> 4];
+        *out++ = digits[byte & 15];
     }
+}
+
+std::string hex_of(std::span<const uint8_t> bytes) {
+    std::string text;
+    append_hex(text, bytes);
     return text;
 }
 

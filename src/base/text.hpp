@@ -23,6 +23,7 @@ std::optional<double> parse_real(std::string_view text);
 
 /// Two lower-case digits for each byte.
 std::string hex_of(std::span<const uint8_t> bytes);
+void append_hex(std::string& text, std::span<const uint8_t> bytes);
 /// False unless the text is two hex digits for each byte.
 bool parse_hex(std::string_view text, std::span<uint8_t> bytes);
 

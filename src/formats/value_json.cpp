@@ -1,7 +1,5 @@
 #include "formats/value_json.hpp"
 
-#include "base/text.hpp"
-
 #include <algorithm>
 #include <charconv>
 #include <map>
@@ -109,7 +107,7 @@ private:
 
     void write_array(Value items, std::string_view key) {
         if (items.kind() == Value::Kind::packed && items.scalar() == Scalar::u8) {
-            json_.raw('"' + hex_of(items.bytes()) + '"');
+            json_.hex(items.bytes());
             return;
         }
         json_.begin_array();

@@ -72,7 +72,7 @@ def measure(program: Path, case: Case, folder: Path) -> str:
     (assets / "Sway.anim").write_text(clip_text(case))
     (assets / "Sway.anim.meta").write_text(f"guid: {CLIP_GUID}\n")
     (assets / "Crowd.unity").write_text(scene_text(case))
-    seconds = min(cpu_seconds([program, "convert", assets, "-o", output, "--quiet"]) for _ in range(RUNS))
+    seconds = min(cpu_seconds([program, "convert", "--force", assets, "-o", output, "--quiet"]) for _ in range(RUNS))
     decoded = json.loads((output / "report.json").read_text())["totals"]["decoded clips"]["seen"]
     size = next(output.rglob("*.glb")).stat().st_size
     per_key = seconds / (case.bones * case.keys) * 1e6

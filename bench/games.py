@@ -89,7 +89,7 @@ def measure_games(program: Path, games: dict[int, Path]) -> None:
         listing = best_run([program, "list", game, "--json"])
         first = first or listing.cpu_seconds
         convert: list[str | Path] = [program, "convert", game, "--select", address(bundles // 2), "--quiet"]
-        convert += ["-o", f"{game}-out"]
+        convert += ["--force", "-o", f"{game}-out"]
         opened = files_opened(game / "Game_Data/StreamingAssets/aa/StandaloneWindows64", convert)
         print(
             f"| {bundles:,} | {listing.cpu_seconds:.2f} s | {listing.cpu_seconds / first:.1f}x "

@@ -10,6 +10,7 @@
 #include "convert/convert_root.hpp"
 #include "convert/mesh/color_sets.hpp"
 #include "scene/passes.hpp"
+#include <algorithm>
 
 namespace unprefab {
 namespace {

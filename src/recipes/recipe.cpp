@@ -1,5 +1,6 @@
 #include "recipes/recipe.hpp"
 
+#include "base/report.hpp"
 #include "base/text.hpp"
 #include "convert/material/shader_table.hpp"
 #include "formats/json_reader.hpp"

@@ -63,7 +63,6 @@ Report::Contents read_findings(Value line) {
         findings.entries[{enum_of(entry.at(0), Level::info), enum_of(entry.at(1), Code::not_converted), text(2),
                           text(3)}] = {text(4), unsigned_of(entry.at(5))};
     }
-    // Report::add counts materials one by one, so a changed record is not to give it billions.
     for (const Value use : line["shaders"])
         findings.shaders[std::string(use.key())] = {enum_of(use.at(0), ShaderMapping::guessed), unsigned_of(use.at(1))};
     for (const Value total : line["totals"])

@@ -36,6 +36,7 @@ void add_convert(Command& program) {
     command.option("--custom-shader", options.custom_shaders,
                    "Keep vertex colours and UV sets for this shader, and list its materials in materials.json");
     command.flag("--force", options.force, "Write again even what is up to date");
+    command.flag("--prune", options.prune, "Delete the outputs whose source is gone, and unused textures");
 }
 
 } // namespace unprefab::cli

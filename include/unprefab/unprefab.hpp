@@ -39,6 +39,8 @@ struct Inputs {
     /// Asked often and from any thread, unless it is null. Once it is true the command ends soon, with the error
     /// "cancelled". What was written by then stays, and is in the manifest.
     std::function<bool()> is_cancelled;
+    /// Of the names in zips and model files that are not Unicode, such as "shift_jis". Empty means that it is unknown.
+    std::string name_encoding;
 };
 
 /// Called after each output, from any thread but never from two at once.
@@ -82,6 +84,8 @@ struct ConvertOptions {
     Progress progress;
     /// Otherwise an output that an earlier run made from the same inputs and options is left as it is.
     bool force = false;
+    /// Deletes the unedited files of outputs whose source is gone, and the textures that nothing uses any more.
+    bool prune = false;
 };
 
 struct Problem {

@@ -21,6 +21,7 @@ class InputOptions(TypedDict, total=False):
     layouts: Paths
     assemblies: Paths
     unity_version: str
+    name_encoding: str
     hooks: Hooks
 
 
@@ -43,3 +44,4 @@ class ConvertOptions(InputOptions, total=False):
     max_texture_size: int
     custom_shader: Texts
     force: bool
+    prune: bool

@@ -10,7 +10,8 @@ LibrarySettings library_settings(const Inputs& inputs, Opening opening, RecipeRu
                              .unity_version = UnityVersion::parse(inputs.unity_version),
                              .memory_budget = inputs.memory,
                              .assembly_folders = inputs.assemblies,
-                             .catalogs = {.select = inputs.select, .opens_bundles = opening != Opening::catalogs_only}};
+                             .catalogs = {.select = inputs.select, .opens_bundles = opening != Opening::catalogs_only},
+                             .name_encoding = inputs.name_encoding};
     recipe.prepare(settings);
     return settings;
 }

@@ -47,6 +47,8 @@ struct LibrarySettings {
     std::function<VolumePlan(const Volume&)> plan_volume;
     /// As Storage::decrypt_block.
     std::function<void(std::string_view bundle_name, size_t block_index, std::span<uint8_t> block)> decrypt_block;
+    /// As Inputs::name_encoding.
+    std::string name_encoding;
 };
 
 /// One namespace over all inputs. It follows references and reads objects, lazily and from any thread.

@@ -55,6 +55,7 @@ std::map<std::string_view, Target> targets_in(unprefab_job& job) {
         {"layouts", &inputs.layouts},
         {"assemblies", &inputs.assemblies},
         {"unity-version", &inputs.unity_version},
+        {"name-encoding", &inputs.name_encoding},
         {"jobs", number(inputs.jobs, most_jobs)},
         {"memory", number(inputs.memory, INT64_MAX)},
         {"recipe", &inputs.recipe},
@@ -80,6 +81,7 @@ std::map<std::string_view, Target> targets_in(unprefab_job& job) {
         {"max-texture-size", number(convert.max_texture_size, INT_MAX)},
         {"custom-shader", &convert.custom_shaders},
         {"force", flag(convert.force)},
+        {"prune", flag(convert.prune)},
         {"type", &job.extract.types},
         {"raw", flag(job.extract.raw)}};
 }

@@ -35,7 +35,8 @@ set_source_files_properties(src/codecs/image_files/stb_library.cpp PROPERTIES CO
                             "-fwrapv;-fno-sanitize=undefined" SKIP_UNITY_BUILD_INCLUSION ON)
 add_stage(scene USES unprefab_base)
 add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs ufbx DATA scripts.txt)
-add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json)
+add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json
+          unused-fields.tsv)
 add_stage(writers USES unprefab_scene unprefab_formats unprefab_storage)
 add_stage(recipes USES unprefab_convert DATA recipes/bonelab.json recipes/placid-plastic-duck-simulator.json
           recipes/ultrakill.json recipes/vrchat-avatar.json)

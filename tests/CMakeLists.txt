@@ -32,3 +32,7 @@ add_test_folder(codecs PkgConfig::mesa PkgConfig::tiff PkgConfig::vorbisfile)
 add_test_folder(assets)
 add_test_folder(convert)
 add_test_folder(api)
+
+add_executable(unread_fields EXCLUDE_FROM_ALL audit/unread_fields.cpp)
+target_link_libraries(unread_fields PRIVATE unprefab_api unprefab_warnings)
+add_dependencies(tests unread_fields)

@@ -1,5 +1,6 @@
 #include "assets/hierarchy.hpp"
 
+#include "assets/field_watcher.hpp"
 #include "assets/prefab/expansion.hpp"
 #include "base/limits.hpp"
 #include "formats/value_math.hpp"
@@ -88,6 +89,11 @@ Hierarchy::Hierarchy(const Library& library, std::shared_ptr<const Expansion> ex
     : library_(&library), expansion_(std::move(expansion)), places_(expansion_->entries.size(), no_entry) {
     in_file(asset().source, [&] { add_subtrees(); });
     report_parent_loops(*expansion_, places_, library.report());
+    if (FieldWatcher* watcher = library.field_watcher()) {
+        for (const GameObject& object : objects_) watcher->count_placed("GameObject", object.fields);
+        for (const Component& component : components_)
+            if (component.owner != no_object) watcher->count_placed(class_name(component.class_id), component.fields);
+    }
 }
 
 void Hierarchy::add_subtrees() {

@@ -1,5 +1,6 @@
 #include "assets/library_state.hpp"
 
+#include "assets/field_watcher.hpp"
 #include "assets/model/model.hpp"
 #include "base/text.hpp"
 #include "formats/serialized/serialized_file.hpp"
@@ -87,7 +88,8 @@ Library::State::State(const LibrarySettings& settings, Report& report, TaskPool&
 }
 
 Library::Library(const LibrarySettings& settings, Report& report, TaskPool& pool)
-    : report_(report), pool_(pool), state_(std::make_unique<State>(settings, report, pool)) {
+    : report_(report), pool_(pool), field_watcher_(settings.field_watcher),
+      state_(std::make_unique<State>(settings, report, pool)) {
     state_->scripts = std::make_unique<Scripts>(*this, state_->assemblies);
     report_duplicate_guids(state_->inputs, report);
     const std::span<const Asset* const> all = state_->inputs.assets;
@@ -195,6 +197,8 @@ Value Library::importer(const Asset& asset) const {
             require_no_conflict(text);
             for (const Value block : parse_yaml(text, text, meta.arena))
                 if (block.key().ends_with("Importer")) meta.importer = block;
+            if (field_watcher_ && meta.importer)
+                meta.importer = field_watcher_->watched(meta.importer.key(), meta.importer, meta.arena);
         });
         return meta;
     };
@@ -252,6 +256,8 @@ Object Library::read(ObjectKey key) const {
 Value Library::read_fields(const Asset& asset, size_t index, Arena& arena) const {
     const ObjectFile& file = objects(asset);
     const Value fields = file.read(index, arena);
+    if (const ClassId id = file.objects()[index].class_id; field_watcher_ && id != ClassId::mono_behaviour)
+        return field_watcher_->watched(class_name(id), fields, arena);
     const bool is_partial = asset.is_built && file.objects()[index].class_id == ClassId::mono_behaviour;
     return is_partial && fields["m_UnreadBytes"] ? scripts().complete(asset, index, fields, arena) : fields;
 }

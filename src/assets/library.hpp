@@ -8,6 +8,7 @@
 namespace unprefab {
 
 class Addressables;
+class FieldWatcher;
 class Layouts;
 class Scripts;
 
@@ -49,6 +50,8 @@ struct LibrarySettings {
     std::function<void(std::string_view bundle_name, size_t block_index, std::span<uint8_t> block)> decrypt_block;
     /// As Inputs::name_encoding.
     std::string name_encoding;
+    /// Null but in the audit of unread fields.
+    FieldWatcher* field_watcher = nullptr;
 };
 
 /// One namespace over all inputs. It follows references and reads objects, lazily and from any thread.
@@ -60,6 +63,7 @@ public:
 
     Report& report() const { return report_; }
     TaskPool& pool() const { return pool_; }
+    FieldWatcher* field_watcher() const { return field_watcher_; }
     Layouts& layouts() const;
     const Addressables& addressables() const;
     const Scripts& scripts() const;
@@ -122,6 +126,7 @@ private:
     struct State;
     Report& report_;
     TaskPool& pool_;
+    FieldWatcher* field_watcher_;
     std::unique_ptr<State> state_;
 };
 

@@ -76,13 +76,13 @@ Value Value::of_packed(Scalar scalar, ByteSpan bytes) {
 Value Value::operator[](std::string_view key) const {
     if (kind_ != Kind::map) return {};
     for (const Value& member : std::span(static_cast<const Value*>(data_), size_))
-        if (member.key() == key) return member;
+        if (member.key() == key) return member.noted();
     return {};
 }
 
 Value Value::at(size_t index) const {
     if (index >= size()) return {};
-    if (kind_ != Kind::packed) return static_cast<const Value*>(data_)[index];
+    if (kind_ != Kind::packed) return static_cast<const Value*>(data_)[index].noted();
     return load_scalar(scalar_, static_cast<const uint8_t*>(data_) + index * size_of(scalar_));
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/bytes.hpp"
 
+#include <array>
+#include <atomic>
 #include <iterator>
 #include <utility>
 
@@ -11,6 +13,13 @@ namespace unprefab {
 enum class Scalar : uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
 
 size_t size_of(Scalar scalar);
+
+/// The key of a field whose use is being audited; see tests/audit/.
+struct WatchedKey {
+    /// First, so that a Value finds the flag from its key.
+    std::array<char, 127> text{};
+    mutable std::atomic<bool> is_read{false};
+};
 
 /// A view of one field of an object, the same for YAML and binary files. It is valid while its Arena is.
 ///
@@ -43,6 +52,13 @@ public:
         Value member = *this;
         member.key_ = key.data();
         member.key_size_ = static_cast<uint16_t>(key.size());
+        member.is_watched_ = false;
+        return member;
+    }
+    /// As `named`, and looking the member up sets the key's flag.
+    Value watched(const WatchedKey& key) const {
+        Value member = named(key.text.data());
+        member.is_watched_ = true;
         return member;
     }
 
@@ -92,6 +108,12 @@ public:
 private:
     Value(Kind kind, const void* data, size_t size) : data_(data), size_(static_cast<uint32_t>(size)), kind_(kind) {}
 
+    const Value& noted() const {
+        if (is_watched_) [[unlikely]]
+            reinterpret_cast<const WatchedKey*>(key_)->is_read = true;
+        return *this;
+    }
+
     const char* key_ = nullptr;
     union {
         const void* data_ = nullptr;
@@ -101,7 +123,8 @@ private:
     uint32_t size_ = 0;
     uint16_t key_size_ = 0;
     Kind kind_ = Kind::absent;
-    Scalar scalar_ = Scalar::u8;
+    Scalar scalar_ : 7 = Scalar::u8;
+    bool is_watched_ : 1 = false;
 };
 
 class Value::Iterator {

@@ -6,6 +6,7 @@
 #include <tinyexr.h>
 
 #include <array>
+#include <cerrno>
 
 namespace unprefab {
 namespace {
@@ -16,7 +17,7 @@ struct ExrFile {
     EXRImage image{};
     const char* message = nullptr;
 
-    ExrFile() = default;
+    ExrFile() { errno = 0; }
     ExrFile(const ExrFile&) = delete;
     ExrFile& operator=(const ExrFile&) = delete;
     ~ExrFile() {
@@ -27,6 +28,8 @@ struct ExrFile {
 
     void check(int status) const {
         if (status == TINYEXR_SUCCESS) return;
+        // tinyexr calls the data invalid when zlib gets no memory.
+        if (errno == ENOMEM) throw std::bad_alloc();
         const std::string_view cause = trim(message ? message : "bad header");
         if (status == TINYEXR_ERROR_UNSUPPORTED_FORMAT || status == TINYEXR_ERROR_UNSUPPORTED_FEATURE)
             fail(Code::unsupported, "this kind of EXR is not read ({}); save it with ZIP or PIZ compression", cause);
@@ -93,6 +96,18 @@ void copy_planes(const EXRHeader& header, unsigned char** planes, int stride, in
     }
 }
 
+/// tinyexr writes to its planes without asking whether malloc gave any.
+void require_memory_for_planes(const EXRHeader& header, const FloatImage& image) {
+    const auto padded = [&](uint64_t side, uint64_t tile) {
+        return header.tiled ? (side + tile - 1) / tile * tile : side;
+    };
+    const uint64_t size = padded(image.width, header.tile_size_x) * padded(image.height, header.tile_size_y) *
+                          header.num_channels * sizeof(float);
+    if (size > PTRDIFF_MAX) throw std::bad_alloc();
+    // Unlike a `new` expression, this call may not be optimised away.
+    ::operator delete(::operator new(static_cast<size_t>(size)));
+}
+
 } // namespace
 
 ImageFileInfo inspect_exr(ByteSpan file) {
@@ -108,12 +123,13 @@ FloatImage decode_exr(ByteSpan file) {
         if (type == TINYEXR_PIXELTYPE_HALF) type = TINYEXR_PIXELTYPE_FLOAT;
     // This only tells the order of the blocks in the file, but tinyexr would turn the image over for it.
     exr.header.line_order = 0;
+    FloatImage image(info.width, info.height);
+    require_memory_for_planes(header, image);
     // On failure tinyexr frees as many channels as the image says, and leaves the pointers dangling.
     EXRImage loaded{.num_channels = header.num_channels};
     exr.check(LoadEXRImageFromMemory(&loaded, &header, file.data(), file.size(), &exr.message));
     exr.image = loaded;
 
-    FloatImage image(info.width, info.height);
     for (size_t i = 0; i < image.span().size(); ++i) image.channels[i] = i % 4 == 3 ? 1 : 0;
     if (!header.tiled) copy_planes(header, exr.image.images, image.width, image.height, 0, 0, image);
     for (const EXRTile& tile : std::span(exr.image.tiles, exr.image.num_tiles))

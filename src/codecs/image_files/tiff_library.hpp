@@ -12,7 +12,11 @@ void* tiff_function(const char* name);
 
 } // namespace unprefab
 
-#define LIBTIFF(name) reinterpret_cast<decltype(&(name))>(unprefab::tiff_function(#name))
+#define LIBTIFF(name)                                                                                                  \
+    ([] {                                                                                                              \
+        static const auto function = reinterpret_cast<decltype(&(name))>(unprefab::tiff_function(#name));              \
+        return function;                                                                                               \
+    }())
 
 #else
 

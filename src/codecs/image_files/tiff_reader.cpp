@@ -6,6 +6,7 @@
 #include <glm/packing.hpp>
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 
 namespace unprefab {
@@ -16,6 +17,8 @@ class TiffFile {
 public:
     explicit TiffFile(ByteSpan file) : file_(file) {
         TIFFOpenOptions* options = LIBTIFF(TIFFOpenOptionsAlloc)();
+        if (!options) throw std::bad_alloc();
+        errno = 0;
         LIBTIFF(TIFFOpenOptionsSetErrorHandlerExtR)(options, keep_message, this);
         LIBTIFF(TIFFOpenOptionsSetWarningHandlerExtR)(
             options, [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
@@ -39,6 +42,8 @@ public:
     }
 
     [[noreturn]] void fail_with_message() const {
+        // libtiff and its codecs have no code for this, but malloc leaves one.
+        if (errno == ENOMEM) throw std::bad_alloc();
         fail(Code::damaged, "the TIFF cannot be read ({}); export it again", message_.data());
     }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <iterator>
 #include <map>
 
 namespace unprefab::cli {
@@ -30,9 +31,13 @@ void say_problems(const std::vector<Problem>& problems, std::string_view level) 
         say(fmt::format("... and {}", counted(problems.size() - most, fmt::format("more {}", level))));
 }
 
-/// The library checks the form of some options' values, and leads its message with the option.
 bool is_about_an_option(const Problem& problem) {
-    return problem.code == "unrecognised" && problem.asset.empty() && problem.message.starts_with("--");
+    return problem.code == "wrong-option";
+}
+
+/// The user will look for these files, so the warnings are not left to the report.
+bool is_about_the_folder(const Problem& problem) {
+    return problem.code == "name-taken" || problem.code == "edited-file" || problem.code == "stale-output";
 }
 
 void say_summary(const Outcome& outcome, const std::string& output) {
@@ -44,8 +49,9 @@ void say_summary(const Outcome& outcome, const std::string& output) {
     for (const Problem& warning : outcome.warnings) ++by_code[warning.code];
     std::string kinds;
     for (const auto& [code, count] : by_code) kinds += fmt::format("{}{} {}", kinds.empty() ? "" : ", ", count, code);
-    say(fmt::format("{} ({}): see {}{}report.html", counted(outcome.warnings.size(), "warning"), kinds, output,
-                    output.ends_with('/') ? "" : "/"));
+    const bool is_report_renamed = std::ranges::count(outcome.warnings, "report.html", &Problem::asset) != 0;
+    say(fmt::format("{} ({}): see {}{}{}", counted(outcome.warnings.size(), "warning"), kinds, output,
+                    output.ends_with('/') ? "" : "/", is_report_renamed ? "report-*.html" : "report.html"));
 }
 
 } // namespace
@@ -73,7 +79,11 @@ int conclude(const Outcome& outcome, const Manner& manner, const std::string& ou
     const bool is_printed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
     if (!is_printed) say("error: the result could not be written to standard output");
     say_problems(outcome.errors, "error");
-    if (manner.strict || (output.empty() && !manner.quiet)) say_problems(outcome.warnings, "warning");
+    std::vector<Problem> warnings;
+    std::ranges::copy_if(outcome.warnings, std::back_inserter(warnings), [&](const Problem& warning) {
+        return manner.strict || (!manner.quiet && (output.empty() || is_about_the_folder(warning)));
+    });
+    say_problems(warnings, "warning");
     if (!manner.quiet && !output.empty() && !outcome.files.empty()) say_summary(outcome, output);
     if (std::ranges::any_of(outcome.errors, is_about_an_option)) return wrong_command_line;
     return is_printed && outcome.errors.empty() && (outcome.warnings.empty() || !manner.strict) ? 0 : 1;

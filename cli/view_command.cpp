@@ -21,7 +21,7 @@ struct ViewOptions {
 int view(const ViewOptions& options) {
     constexpr int highest_port = 65535;
     if (options.port > highest_port)
-        return conclude({.errors = {{"unrecognised", "", "--port: it has to be from 1 to 65535"}}}, {});
+        return conclude({.errors = {{"wrong-option", "", "--port: it has to be from 1 to 65535"}}}, {});
     try {
         serve(ServedFiles(options.path), options.port, [&](const std::string& address) {
             print_result(address + "\n");

@@ -84,6 +84,15 @@ Inputs with_files_of_options(const Inputs& inputs, const ConvertOptions& options
     return all;
 }
 
+void check_option_values(const ConvertOptions& options) {
+    try {
+        parse_color_rules(options.vertex_colors);
+        const IdRegistry ids(options.named_ids);
+    } catch (const Error& error) {
+        throw Error(Code::wrong_option, error.what());
+    }
+}
+
 Opening opening_for(const ConvertOptions& options) {
     return options.outfits.empty() && options.clips.empty() ? Opening::roots_only : Opening::all;
 }
@@ -94,6 +103,13 @@ Conversion::Conversion(const Library& library, RecipeRun& recipe, const Inputs& 
       settings_(is_vrm() ? for_avatars(settings_of(options, recipe)) : settings_of(options, recipe)),
       context_(library, settings_, std::move(write_file)), prefabs_(library), ids_(settings_.named_ids) {
     std::vector<Root> all = recipe.named_roots(library);
+    candidates_ = {
+        .command = "convert", .kinds = {"scene", "prefab", "model"}, .format = output_extension(options.format)};
+    std::multimap<ObjectKey, size_t> indices;
+    for (const Root& root : all) {
+        indices.emplace(root.key, candidates_.all.size());
+        candidates_.all.push_back({row_of(root, "", recipe), root.key.asset});
+    }
     drop_clip_files(all, inputs.paths, options.clips);
     const std::vector<std::string> files = file_names_of(all, options.format);
     outfits_ = find_outfits(context_, all);
@@ -103,11 +119,17 @@ Conversion::Conversion(const Library& library, RecipeRun& recipe, const Inputs& 
     for (const size_t i : selected) {
         roots_.push_back(all[i]);
         outputs_.push_back(row_of(all[i], files[i], recipe));
+        auto index = indices.lower_bound(all[i].key);
+        while (candidates_.all[index->second].row.source != all[i].source) ++index;
+        candidate_indices_.push_back(index->second);
+        indices.erase(index);
     }
     if (is_combined() && !roots_.empty()) {
         const WantedName wanted{options.combine, output_extension(options.format)};
         outputs_ = {{std::string(name_of(is_vrm() ? RootKind::prefab : RootKind::scene)), options.combine,
                      options.combine, assign_file_names({&wanted, 1}).front()}};
+        candidate_indices_ = {candidates_.all.size()};
+        candidates_.all.push_back({.row = outputs_.front(), .asset = roots_.front().key.asset, .is_combined = true});
     }
     library.report().count("renderers", true, 0);
 }
@@ -140,7 +162,9 @@ Scene Conversion::scene(size_t output) {
     if (!is_combined() || is_vrm()) return scene_of_root(output);
     std::vector<std::optional<Scene>> parts(roots_.size());
     library_.pool().for_each(parts.size(), [&](size_t number) {
-        attempt_task(library_.report(), {roots_[number].source}, [&] { parts[number] = scene_of_root(number); });
+        // A lack of memory or a failed write fails the whole, so that a good earlier file stays.
+        library_.report().attempt(Level::error, {roots_[number].source},
+                                  [&] { parts[number] = scene_of_root(number); });
     });
     Scene whole{.name = options_.combine};
     for (std::optional<Scene>& part : parts)
@@ -148,7 +172,7 @@ Scene Conversion::scene(size_t output) {
     return whole;
 }
 
-void Conversion::pass_over(size_t output) {
+void Conversion::skip(size_t output) {
     IdRegistry::Turn(ids_, output).end();
 }
 

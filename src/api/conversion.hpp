@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/earlier_outputs.hpp"
 #include "api/run.hpp"
 #include "assets/prefab/prefabs.hpp"
 #include "convert/context.hpp"
@@ -11,6 +12,8 @@ namespace unprefab {
 
 /// The inputs, and the files that options name clips and outfits by.
 Inputs with_files_of_options(const Inputs& inputs, const ConvertOptions& options);
+/// Throws Error, with Code::wrong_option, for a malformed one.
+void check_option_values(const ConvertOptions& options);
 Opening opening_for(const ConvertOptions& options);
 
 /// Chooses and names the outputs of one run, and makes the scene of each.
@@ -21,10 +24,14 @@ public:
 
     Context& context() { return context_; }
     std::span<const ManifestRow> outputs() const { return outputs_; }
+    /// Every root, whether it is selected or not, and the combined scene.
+    Candidates candidates() const { return candidates_; }
+    size_t candidate_of(size_t output) const { return candidate_indices_[output]; }
 
     /// Each output must be given to one of these two, and their calls must start in the order of the outputs.
     Scene scene(size_t output);
-    void pass_over(size_t output);
+    /// Lets later outputs claim their ids without waiting for this one.
+    void skip(size_t output);
 
     /// An error, unless another explains why there is nothing to convert.
     void report_no_output() const;
@@ -50,6 +57,8 @@ private:
     std::vector<Root> roots_;
     std::vector<Root> outfits_;
     std::vector<ManifestRow> outputs_;
+    Candidates candidates_;
+    std::vector<size_t> candidate_indices_;
 };
 
 } // namespace unprefab

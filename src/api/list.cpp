@@ -1,6 +1,7 @@
 #include "api/ordered_print.hpp"
 #include "api/root_selection.hpp"
 #include "api/run.hpp"
+#include "api/unselected.hpp"
 #include "assets/container_names.hpp"
 #include "assets/prefab/prefabs.hpp"
 #include "base/json_writer.hpp"
@@ -103,6 +104,8 @@ Outcome list_with(decltype(print_text) printer, const Inputs& inputs, const Prin
                                                                  : select_roots(library, all, inputs.select);
         roots.reserve(chosen.size());
         for (const size_t i : chosen) roots.push_back(all[i]);
+        Report::Contents findings = library.report().contents();
+        forget_warnings_about_unselected(library, inputs.select, findings, {});
         printer(library, roots, print);
         return std::vector<std::string>();
     };

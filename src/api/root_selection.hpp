@@ -4,7 +4,8 @@
 
 namespace unprefab {
 
-/// The places among `roots` that the patterns match. Without patterns: all but the models that a scene or prefab uses.
+/// The indices of the `roots` that the patterns match. Without patterns: all but the models that a scene or prefab
+/// uses.
 std::vector<size_t> select_roots(const Library& library, std::span<const Root> roots,
                                  std::span<const std::string> patterns);
 

@@ -1,9 +1,11 @@
 #include "api/run.hpp"
 
+#include "api/known_guids.hpp"
+
 namespace unprefab {
 namespace {
 
-LibrarySettings library_settings(const Inputs& inputs, Opening opening, RecipeRun& recipe) {
+LibrarySettings library_settings(const Inputs& inputs, Opening opening, RecipeRun& recipe, const WatchVolume& watch) {
     LibrarySettings settings{.inputs = inputs.paths,
                              .id_tables = inputs.id_tables,
                              .layout_files = inputs.layouts,
@@ -13,20 +15,28 @@ LibrarySettings library_settings(const Inputs& inputs, Opening opening, RecipeRu
                              .catalogs = {.select = inputs.select, .opens_bundles = opening != Opening::catalogs_only},
                              .name_encoding = inputs.name_encoding};
     recipe.prepare(settings);
+    if (watch)
+        settings.plan_volume = [watch, plan = settings.plan_volume](const Volume& volume) {
+            watch(volume);
+            return plan(volume);
+        };
     return settings;
 }
 
 } // namespace
 
-OpenInputs::OpenInputs(const Inputs& inputs, Opening opening, Report& report)
+OpenInputs::OpenInputs(const Inputs& inputs, Opening opening, Report& report, const WatchVolume& watch)
+
     : pool(inputs.jobs, inputs.is_cancelled), recipe(inputs, opening == Opening::roots_only, report),
-      library(library_settings(inputs, opening, recipe), report, pool) {
+      library(library_settings(inputs, opening, recipe, watch), report, pool) {
     recipe.finish(library);
 }
 
 bool attempt_task(Report& report, Subject subject, const std::function<void()>& work) {
     try {
         return report.attempt(Level::error, subject, work);
+    } catch (const OutputFailure& failure) {
+        report.add(Level::error, failure.cause, subject);
     } catch (const std::bad_alloc&) {
         constexpr bool is_web_page = sizeof(size_t) < sizeof(uint64_t);
         report.add(Level::error, Code::limit_exceeded, subject,
@@ -53,12 +63,12 @@ Outcome run_command(const Inputs& inputs, const std::function<std::vector<std::s
 }
 
 Outcome run_command(const Inputs& inputs,
-                    const std::function<std::vector<std::string>(const Library&, RecipeRun&)>& command,
-                    Opening opening) {
+                    const std::function<std::vector<std::string>(const Library&, RecipeRun&)>& command, Opening opening,
+                    const WatchVolume& watch) {
     Report report;
     std::vector<std::string> files;
     attempt_command(report, [&] {
-        OpenInputs open(inputs, opening, report);
+        OpenInputs open(inputs, opening, report, watch);
         files = command(open.library, open.recipe);
     });
     Outcome outcome = outcome_of(report);
@@ -79,7 +89,7 @@ void report_nothing_to_do(const Library& library, std::string_view message) {
 
 Outcome outcome_of(const Report& report) {
     Outcome outcome;
-    for (const auto& [finding, seen] : report.contents().entries)
+    for (const auto& [finding, seen] : with_known_guids_named(report.contents()).entries)
         if (finding.level != Level::info)
             (finding.level == Level::error ? outcome.errors : outcome.warnings)
                 .push_back({std::string(name_of(finding.code)), finding.asset, finding.message});

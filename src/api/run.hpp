@@ -8,9 +8,12 @@ namespace unprefab {
 
 enum class Opening { all, roots_only, catalogs_only };
 
+/// Sees each volume but a bundle as it is opened. It may be null.
+using WatchVolume = std::function<void(const Volume&)>;
+
 /// The inputs of one command, opened. `inputs` and `report` must outlive it.
 struct OpenInputs {
-    OpenInputs(const Inputs& inputs, Opening opening, Report& report);
+    OpenInputs(const Inputs& inputs, Opening opening, Report& report, const WatchVolume& watch = {});
 
     TaskPool pool;
     RecipeRun recipe;
@@ -22,8 +25,8 @@ struct OpenInputs {
 Outcome run_command(const Inputs& inputs, const std::function<std::vector<std::string>(const Library&)>& command,
                     Opening opening = Opening::all);
 Outcome run_command(const Inputs& inputs,
-                    const std::function<std::vector<std::string>(const Library&, RecipeRun&)>& command,
-                    Opening opening);
+                    const std::function<std::vector<std::string>(const Library&, RecipeRun&)>& command, Opening opening,
+                    const WatchVolume& watch = {});
 
 /// An error with this message, unless another explains it.
 void report_nothing_to_do(const Library& library, std::string_view message);

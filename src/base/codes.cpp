@@ -26,8 +26,18 @@ std::string_view name_of(Code code) {
     case Code::guessed_shader: return "guessed-shader";
     case Code::not_drawn: return "not-drawn";
     case Code::not_converted: return "not-converted";
+    case Code::name_taken: return "name-taken";
+    case Code::edited_file: return "edited-file";
+    case Code::stale_output: return "stale-output";
+    case Code::wrong_option: return "wrong-option";
     }
     return {};
+}
+
+std::optional<Code> code_named(std::string_view name) {
+    for (int number = 0; !name_of(static_cast<Code>(number)).empty(); ++number)
+        if (name_of(static_cast<Code>(number)) == name) return static_cast<Code>(number);
+    return std::nullopt;
 }
 
 } // namespace unprefab

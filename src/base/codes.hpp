@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 namespace unprefab {
@@ -32,9 +33,16 @@ enum class Code {
     // It was left out on purpose.
     not_drawn,
     not_converted,
+    // The output folder held something already.
+    name_taken,
+    edited_file,
+    stale_output,
+    // The command cannot start.
+    wrong_option,
 };
 
 /// As the report spells it: `missing-asset`.
 std::string_view name_of(Code code);
+std::optional<Code> code_named(std::string_view name);
 
 } // namespace unprefab

@@ -24,6 +24,19 @@ private:
     std::string file_;
 };
 
+/// A write that failed for lack of room, so that further ones would too.
+class DiskFull : public Error {
+public:
+    explicit DiskFull(const std::string& message) : Error(Code::write_failed, message) {}
+};
+
+/// A file that an output needs could not be written. It is no Error, so that no converter carries on without the file.
+struct OutputFailure : std::runtime_error {
+    explicit OutputFailure(const Error& error) : std::runtime_error(error.what()), cause(error) {}
+
+    Error cause;
+};
+
 [[noreturn]] void throw_formatted(Code code, fmt::string_view format, fmt::format_args arguments);
 
 template <class... Arguments>

@@ -16,12 +16,35 @@ std::string_view name_of(ShaderMapping mapping) {
     return names[static_cast<int>(mapping)];
 }
 
+void Report::Occurrences::add_subjects(const Occurrences& other) {
+    if (count == 0 || other.object < object) object = other.object;
+    ids.insert(other.ids.begin(), other.ids.end());
+    files.insert(other.files.begin(), other.files.end());
+}
+
+void Report::Contents::add(const Contents& other) {
+    for (const auto& [finding, seen] : other.entries) {
+        Occurrences& own = entries[finding];
+        own.add_subjects(seen);
+        own.count += seen.count;
+    }
+    for (const auto& [kind, total] : other.totals) {
+        totals[kind].converted += total.converted;
+        totals[kind].left_out += total.left_out;
+    }
+    for (const auto& [shader, use] : other.shaders) {
+        ShaderUse& own = shaders[shader];
+        own = {std::max(own.mapping, use.mapping), own.materials + use.materials};
+    }
+}
+
 void Report::add(Level level, Code code, Subject subject, std::string message, uint64_t count) {
     if (Report* copy = trace::copy_of(*this)) copy->add(level, code, subject, message, count);
     const std::scoped_lock lock(mutex_);
     Occurrences& seen = contents_.entries[{level, code, std::string(subject.asset), std::move(message)}];
     if (seen.count == 0 || subject.object < seen.object) seen.object = subject.object;
     seen.count += count;
+    if (!subject.id.empty()) seen.ids.emplace(subject.id);
 }
 
 void Report::add(Level level, const Error& error, Subject subject) {
@@ -46,18 +69,20 @@ void Report::count_material(std::string_view shader, ShaderMapping mapping, uint
 }
 
 void Report::add(const Contents& other) {
-    for (const auto& [finding, seen] : other.entries)
-        add(finding.level, finding.code, {finding.asset, seen.object}, finding.message, seen.count);
-    for (const auto& [kind, total] : other.totals) {
-        count(kind, true, total.converted);
-        count(kind, false, total.left_out);
-    }
-    for (const auto& [shader, use] : other.shaders) count_material(shader, use.mapping, use.materials);
+    if (Report* copy = trace::copy_of(*this)) copy->add(other);
+    const std::scoped_lock lock(mutex_);
+    contents_.add(other);
+}
+
+void Report::remove_if(const std::function<bool(const Finding&, const Occurrences&)>& is_unwanted) {
+    if (Report* copy = trace::copy_of(*this)) copy->remove_if(is_unwanted);
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(contents_.entries, [&](const auto& entry) { return is_unwanted(entry.first, entry.second); });
 }
 
 bool Report::empty() const {
     const std::scoped_lock lock(mutex_);
-    return contents_.entries.empty() && contents_.totals.empty() && contents_.shaders.empty();
+    return contents_.empty();
 }
 
 Report::Contents Report::contents() const {

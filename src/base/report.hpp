@@ -3,14 +3,16 @@
 #include "base/error.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 
 namespace unprefab {
 
-/// An error fails the run: an input is damaged or a root was not written. A warning means that the output differs
-/// from Unity's picture. Info is what was left out because Unity does not draw it, or the options say so.
+/// An error fails the run: an input is damaged or a root was not written. A warning means that the user lost
+/// something. Info is what has no effect in Unity either, or what the options left out.
 enum class Level { error, warning, info };
 
 std::string_view name_of(Level level);
@@ -19,6 +21,8 @@ std::string_view name_of(Level level);
 struct Subject {
     std::string_view asset;
     std::string_view object;
+    /// The permanent id of that object, if it is a GameObject.
+    std::string_view id;
 };
 
 enum class ShaderMapping { exact, approximate, guessed };
@@ -39,6 +43,13 @@ public:
     struct Occurrences {
         std::string object;
         uint64_t count = 0;
+        /// Of all those objects.
+        std::set<std::string> ids;
+        /// The outputs that it concerns. Only the report of an output folder knows them.
+        std::set<std::string> files;
+
+        /// Takes up all of `other` but its count.
+        void add_subjects(const Occurrences& other);
     };
     struct Total {
         uint64_t converted = 0;
@@ -52,6 +63,9 @@ public:
         std::map<Finding, Occurrences> entries;
         std::map<std::string, ShaderUse> shaders;
         std::map<std::string, Total> totals;
+
+        void add(const Contents& other);
+        bool empty() const { return entries.empty() && shaders.empty() && totals.empty(); }
     };
 
     void add(Level level, Code code, Subject subject, std::string message, uint64_t count = 1);
@@ -83,6 +97,9 @@ public:
 
     /// Adds all that another report holds.
     void add(const Contents& other);
+
+    /// Takes back entries that turn out not to concern the command.
+    void remove_if(const std::function<bool(const Finding&, const Occurrences&)>& is_unwanted);
 
     Contents contents() const;
     bool empty() const;

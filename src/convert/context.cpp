@@ -32,14 +32,13 @@ std::shared_ptr<const Attachment> Context::attach(std::string_view folder, std::
                                                   std::string_view extension, const Bytes& content) {
     const std::string path = attachment_path(folder, name, extension, content);
     return state_->attachments.get(path, [&] {
-        // Converters carry on without a file that failed, but a run with a full disk must not count as good.
+        Attachment attachment{std::string(name), path};
         try {
-            state_->write_file(path, content);
+            state_->write_file(attachment.path, content);
         } catch (const Error& error) {
-            report.add(Level::error, error, {path});
-            throw;
+            throw OutputFailure(error);
         }
-        return std::make_shared<const Attachment>(Attachment{std::string(name), path});
+        return std::make_shared<const Attachment>(std::move(attachment));
     });
 }
 

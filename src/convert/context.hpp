@@ -10,7 +10,8 @@ namespace unprefab {
 /// What the converters of one run share, on any thread.
 class Context {
 public:
-    using WriteFile = std::function<void(std::string_view path, ByteSpan content)>;
+    /// It changes `path` if that one is taken.
+    using WriteFile = std::function<void(std::string& path, ByteSpan content)>;
 
     Context(const Library& library, const ConvertSettings& settings, WriteFile write_file);
     ~Context();
@@ -21,6 +22,7 @@ public:
     TaskPool& pool;
 
     /// Puts a file in the output as `folder/name-HASH.extension`, once however often it is given.
+    /// Throws OutputFailure if it cannot.
     std::shared_ptr<const Attachment> attach(std::string_view folder, std::string_view name, std::string_view extension,
                                              const Bytes& content);
     /// The same for a ".png" or ".jpg" that a material samples: it goes in textures/, or is kept to be embedded.

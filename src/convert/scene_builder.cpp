@@ -1,5 +1,6 @@
 #include "convert/scene_builder.hpp"
 
+#include "scene/permanent_id.hpp"
 #include "scene/repair.hpp"
 
 namespace unprefab {
@@ -19,12 +20,17 @@ std::string tag_of(Value fields) {
 
 } // namespace
 
-SceneBuilder::SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy)
+SceneBuilder::SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy,
+                           const std::function<void(SceneBuilder&)>& assign_ids)
     : context(context), root(root), hierarchy(hierarchy), mirror(context.settings.mirror),
       states_(hierarchy.objects().size()) {
     scene.name = root.name;
     scene.nodes.reserve(states_.size());
     for (ObjectIndex index = 0; index < states_.size(); ++index) add_node(index);
+    if (assign_ids) assign_ids(*this);
+    for (ObjectIndex index = 0; index < states_.size(); ++index)
+        if (states_[index].is_repaired)
+            warn(Code::repaired, index, "a position or scale that is not a finite number was reset");
 }
 
 void SceneBuilder::add_node(ObjectIndex index) {
@@ -32,10 +38,10 @@ void SceneBuilder::add_node(ObjectIndex index) {
     const bool is_top = object.parent == no_object;
     const bool is_prefab_root = is_top && root.kind != RootKind::scene;
     Transform local = object.local;
-    if (repair(local)) warn(Code::repaired, index, "a position or scale that is not a finite number was reset");
+    State& state = states_[index];
+    state.is_repaired = repair(local);
     if (is_prefab_root && !context.settings.keep_origin) local.position = Vec3(0);
 
-    State& state = states_[index];
     state.world = is_top ? local.matrix() : world(object.parent) * local.matrix();
     state.is_active = is_prefab_root || (object.is_active_self && (is_top || is_active(object.parent)));
 
@@ -80,12 +86,20 @@ NodeIndex SceneBuilder::add_helper(NodeIndex parent, std::string_view name) {
     return static_cast<NodeIndex>(scene.nodes.size() - 1);
 }
 
+std::string SceneBuilder::id_text(ObjectIndex object) const {
+    return object == no_object || scene.nodes[object].id == PermanentId{} ? "" : text_of(scene.nodes[object].id);
+}
+
+void SceneBuilder::report(Level level, Code code, ObjectIndex object, std::string message) const {
+    context.report.add(level, code, {root.source, hierarchy.path(object), id_text(object)}, std::move(message));
+}
+
 void SceneBuilder::warn(Code code, ObjectIndex object, std::string message) const {
-    context.report.warn(code, {root.source, hierarchy.path(object)}, std::move(message));
+    report(Level::warning, code, object, std::move(message));
 }
 
 void SceneBuilder::inform(Code code, ObjectIndex object, std::string message) const {
-    context.report.inform(code, {root.source, hierarchy.path(object)}, std::move(message));
+    report(Level::info, code, object, std::move(message));
 }
 
 } // namespace unprefab

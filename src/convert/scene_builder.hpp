@@ -13,7 +13,9 @@ namespace unprefab {
 /// helper nodes follow. The hierarchy is in Unity's space; all that goes into the scene passes through `mirror`.
 class SceneBuilder {
 public:
-    SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy);
+    /// `assign_ids`, unless it is null, is called once there are nodes, and before any report line needs their ids.
+    SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy,
+                 const std::function<void(SceneBuilder&)>& assign_ids = {});
 
     Context& context;
     const Root& root;
@@ -40,7 +42,8 @@ public:
     /// A new leaf node. It invalidates references into scene.nodes.
     NodeIndex add_helper(NodeIndex parent, std::string_view name);
 
-    /// Report lines about an object, or about the root as a whole for no_object.
+    /// Report lines about an object, with its id, or about the root as a whole for no_object.
+    void report(Level level, Code code, ObjectIndex object, std::string message) const;
     void warn(Code code, ObjectIndex object, std::string message) const;
     void inform(Code code, ObjectIndex object, std::string message) const;
 
@@ -51,7 +54,7 @@ public:
             work();
             return true;
         } catch (const Error& error) {
-            context.report.add(Level::warning, error, {root.source, hierarchy.path(object)});
+            context.report.add(Level::warning, error, {root.source, hierarchy.path(object), id_text(object)});
             return false;
         }
     }
@@ -61,10 +64,13 @@ private:
         Mat4 world{1};
         bool is_active = false;
         bool is_converted = false;
+        bool is_repaired = false;
     };
 
     void add_node(ObjectIndex index);
     void mark_converted(ObjectIndex object);
+    /// Empty for an object that has no id, such as a part of a tree on a terrain.
+    std::string id_text(ObjectIndex object) const;
 
     std::vector<State> states_;
 };

@@ -13,7 +13,7 @@ class File final : public ByteSource {
 public:
     /// Throws Code::read_failed.
     static std::shared_ptr<File> open(const std::string& path);
-    /// Null when the name is taken. This and all below throw Code::write_failed.
+    /// Null when the name is taken. This and all below throw Code::write_failed, as DiskFull where it is that.
     static std::shared_ptr<File> create_new(const std::string& path);
     /// Makes the file, or adds to it.
     static std::shared_ptr<File> open_to_append(const std::string& path);
@@ -86,8 +86,13 @@ std::string real_path(const std::string& path);
 /// These two throw Code::write_failed.
 void make_folders(const std::string& path);
 void replace_file(const std::string& from, const std::string& to);
-/// Does nothing if it cannot.
+/// These two do nothing if they cannot.
 void remove_file(const std::string& path);
+void remove_empty_folder(const std::string& path);
+
+/// Keeps other callers, in any process, from locking the folder until the result is gone or this process ends.
+/// Null while another holds the lock. Where the file system has no locks, everyone gets one.
+std::shared_ptr<void> try_to_lock_folder(const std::string& path);
 
 /// A size that a file gives, as one in memory. Throws std::bad_alloc where 32 bits would cut it short.
 size_t addressable(uint64_t size);

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,9 +22,11 @@ namespace {
 constexpr mode_t read_and_write = 0666;
 constexpr size_t large_page = 2 << 20;
 
-[[noreturn]] void fail_with_errno(Code code, std::string_view what) {
-    const std::string cause = std::generic_category().message(errno);
-    fail(code, "{}: {}", what, cause);
+[[noreturn]] void fail_with_errno(Code code, std::string_view what, int number = errno) {
+    const std::string message = fmt::format("{}: {}", what, std::generic_category().message(number));
+    if (number == ENOMEM) throw std::bad_alloc();
+    if (number == ENOSPC || number == EDQUOT || number == EFBIG) throw DiskFull(message);
+    throw Error(code, message);
 }
 
 uint64_t page_size() {
@@ -157,7 +160,7 @@ std::string real_path(const std::string& path) {
 void make_folders(const std::string& path) {
     std::error_code error;
     std::filesystem::create_directories(path, error);
-    if (error) fail(Code::write_failed, "cannot write into the output folder: {}", error.message());
+    if (error) fail_with_errno(Code::write_failed, "cannot write into the output folder", error.value());
 }
 
 void replace_file(const std::string& from, const std::string& to) {
@@ -167,6 +170,21 @@ void replace_file(const std::string& from, const std::string& to) {
 
 void remove_file(const std::string& path) {
     unlink(path.c_str());
+}
+
+void remove_empty_folder(const std::string& path) {
+    rmdir(path.c_str());
+}
+
+std::shared_ptr<void> try_to_lock_folder([[maybe_unused]] const std::string& path) {
+#ifndef __EMSCRIPTEN__
+    if (const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); descriptor >= 0) {
+        auto folder = std::make_shared<File>(descriptor, 0);
+        const bool is_held = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        return is_held ? nullptr : folder;
+    }
+#endif
+    return std::make_shared<bool>();
 }
 
 uint64_t physical_memory() {

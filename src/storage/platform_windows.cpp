@@ -18,13 +18,11 @@ constexpr size_t largest_transfer = 32 << 20;
 constexpr std::wstring_view long_start = LR"(\\?\)";
 constexpr std::wstring_view long_network_start = LR"(\\?\UNC\)";
 
-std::string last_cause() {
-    return std::system_category().message(static_cast<int>(GetLastError()));
-}
-
-[[noreturn]] void fail_with_last_error(Code code, std::string_view what) {
-    const std::string cause = last_cause();
-    fail(code, "{}: {}", what, cause);
+[[noreturn]] void fail_with_last_error(Code code, std::string_view what, DWORD number = GetLastError()) {
+    const std::string message = fmt::format("{}: {}", what, std::system_category().message(static_cast<int>(number)));
+    if (number == ERROR_NOT_ENOUGH_MEMORY || number == ERROR_OUTOFMEMORY) throw std::bad_alloc();
+    if (number == ERROR_DISK_FULL || number == ERROR_HANDLE_DISK_FULL) throw DiskFull(message);
+    throw Error(code, message);
 }
 
 /// For the calls that tell how much room they need when they are given none. Empty if the call fails.
@@ -237,8 +235,8 @@ void make_folders(const std::string& path) {
     for (size_t end = long_start.size(); (end = whole.find(L'\\', end + 1)) != std::wstring::npos;)
         CreateDirectoryW(whole.substr(0, end).c_str(), nullptr);
     if (CreateDirectoryW(whole.c_str(), nullptr)) return;
-    const std::string cause = last_cause();
-    if (!is_folder(whole)) fail(Code::write_failed, "cannot write into the output folder: {}", cause);
+    const DWORD cause = GetLastError();
+    if (!is_folder(whole)) fail_with_last_error(Code::write_failed, "cannot write into the output folder", cause);
 }
 
 void replace_file(const std::string& from, const std::string& to) {
@@ -254,6 +252,27 @@ void replace_file(const std::string& from, const std::string& to) {
 
 void remove_file(const std::string& path) {
     DeleteFileW(long_form(path).c_str());
+}
+
+void remove_empty_folder(const std::string& path) {
+    RemoveDirectoryW(long_form(path).c_str());
+}
+
+/// A folder cannot be locked here, so a file that nobody else may open stands for it.
+std::shared_ptr<void> try_to_lock_folder(const std::string& path) {
+    const std::wstring name = long_form(path + "/.unprefab-lock");
+    const auto open_alone = [&] {
+        return CreateFileW(name.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+    };
+    HANDLE handle = open_alone();
+    // The file cannot be opened in the moment when its last holder lets go, and that looks like a lack of rights.
+    if (handle == INVALID_HANDLE_VALUE && GetLastError() == ERROR_ACCESS_DENIED) {
+        constexpr DWORD pause_ms = 100;
+        Sleep(pause_ms);
+        handle = open_alone();
+    }
+    if (handle != INVALID_HANDLE_VALUE) return {handle, CloseHandle};
+    return GetLastError() == ERROR_SHARING_VIOLATION ? nullptr : std::make_shared<bool>();
 }
 
 uint64_t physical_memory() {

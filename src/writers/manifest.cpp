@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/json_writer.hpp"
+#include "base/text.hpp"
 #include "formats/json_copy.hpp"
 #include "formats/json_reader.hpp"
 
@@ -19,6 +20,25 @@ std::string json_of(Value row) {
 
 } // namespace
 
+void write_members(JsonWriter& json, const ManifestRow& row) {
+    json.member("kind", row.kind).member("source", row.source).member("name", row.name);
+    if (!row.file.empty()) json.member("file", row.file);
+    if (!row.serialized_file.empty())
+        json.member("serialized_file", row.serialized_file).member("path_id", std::to_string(row.path_id));
+    if (!row.metadata.empty()) json.key("metadata").raw(row.metadata);
+}
+
+ManifestRow read_manifest_row(Value row) {
+    const auto text = [&](std::string_view key) { return std::string(row[key].text()); };
+    return {text("kind"),
+            text("source"),
+            text("name"),
+            text("file"),
+            text("serialized_file"),
+            parse_integer(row["path_id"].text()).value_or(0),
+            row["metadata"] ? json_of(row["metadata"]) : ""};
+}
+
 Manifest::Manifest(const OutputFolder& output) : output_(output) {
     const std::optional<Bytes> earlier = output.read(file_name);
     if (!earlier) return;
@@ -33,7 +53,10 @@ Manifest::Manifest(const OutputFolder& output) : output_(output) {
                  format);
         set_recipe(std::string(manifest["recipe"].text()), std::string(manifest["shared_id"].text()),
                    manifest["metadata"] ? json_of(manifest["metadata"]) : "");
-        for (const Value source : manifest["sources"]) sources_.insert(json_of(source));
+        for (const Value source : manifest["sources"]) {
+            sources_.insert(json_of(source));
+            earlier_source_names_.emplace(source["name"].text());
+        }
         for (const Value row : manifest["outputs"]) outputs_[std::string(row["file"].text())] = json_of(row);
     });
 }
@@ -51,17 +74,23 @@ void Manifest::set_recipe(std::string name, std::string shared_id, std::string m
     metadata_ = std::move(metadata);
 }
 
+std::vector<ManifestRow> Manifest::rows_where(const std::function<bool(const std::string&)>& is_wanted) const {
+    std::vector<ManifestRow> rows;
+    for (const auto& [file, row] : outputs_) {
+        Arena arena;
+        if (is_wanted(file)) rows.push_back(read_manifest_row(read_json(row, arena)));
+    }
+    return rows;
+}
+
 void Manifest::add_output(const ManifestRow& row) {
     JsonWriter json;
-    json.begin_object()
-        .member("kind", row.kind)
-        .member("source", row.source)
-        .member("name", row.name)
-        .member("file", row.file);
-    if (!row.serialized_file.empty())
-        json.member("serialized_file", row.serialized_file).member("path_id", std::to_string(row.path_id));
-    if (!row.metadata.empty()) json.key("metadata").raw(row.metadata);
+    write_members(json.begin_object(), row);
     outputs_[row.file] = json.end_object().take();
+}
+
+void Manifest::remove_rows_where(const std::function<bool(const std::string&)>& is_unwanted) {
+    std::erase_if(outputs_, [&](const auto& row) { return is_unwanted(row.first); });
 }
 
 void Manifest::write() const {

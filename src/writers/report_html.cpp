@@ -37,6 +37,17 @@ std::string row(std::initializer_list<std::string_view> cells, std::string_view 
     return result + "</tr>\n";
 }
 
+/// report.json has them all.
+std::string first_few(const std::set<std::string>& texts) {
+    constexpr size_t most = 3;
+    std::string result;
+    for (size_t shown = 0; const std::string& text : texts) {
+        if (shown == most) return fmt::format("{} and {} more", result, texts.size() - most);
+        result.append(shown++ == 0 ? "" : ", ").append(text);
+    }
+    return result;
+}
+
 /// One fold for each level and code, in which the entries are sorted already.
 std::string entries_section(const Report::Contents& report) {
     std::string html = "<h2>Left out or changed</h2>\n";
@@ -50,10 +61,12 @@ std::string entries_section(const Report::Contents& report) {
         html += fmt::format("<details{0}><summary><b class=\"{1}\">{1}</b> {2} ({3})</summary><table>\n",
                             level == Level::error ? " open" : "", name_of(level), name_of(code),
                             std::distance(first, last));
-        html += row({"Asset", "Object", "What happened", "Times"}, "th");
-        for (; first != last; ++first)
-            html += row(
-                {first->first.asset, first->second.object, first->first.message, std::to_string(first->second.count)});
+        html += row({"Asset", "Object", "What happened", "Outputs", "Ids", "Times"}, "th");
+        for (; first != last; ++first) {
+            const auto& [finding, seen] = *first;
+            html += row({finding.asset, seen.object, finding.message, first_few(seen.files), first_few(seen.ids),
+                         std::to_string(seen.count)});
+        }
         html += "</table></details>\n";
     }
     return html;

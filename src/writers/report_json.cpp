@@ -10,7 +10,8 @@ std::string report_json(const Report::Contents& report) {
         JsonWriter row;
         row.begin_object().member("level", name_of(finding.level)).member("code", name_of(finding.code));
         row.member("asset", finding.asset).member("object", seen.object).member("message", finding.message);
-        json.raw("\n" + row.member("count", seen.count).end_object().take());
+        row.member("count", seen.count).key("files").array(seen.files).key("ids").array(seen.ids);
+        json.raw("\n" + row.end_object().take());
     }
     json.end_array().key("shaders").begin_array();
     for (const auto& [name, use] : report.shaders)

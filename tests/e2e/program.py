@@ -2,8 +2,10 @@
 
 import json
 import os
+import signal
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +16,30 @@ ROOT = Path(__file__).resolve().parents[2]
 CORPUS = ROOT.parent / "shared/corpus"
 PROGRAM = Path(os.environ.get("UNPREFAB", ROOT / "build/release/unprefab")).resolve()
 RECORD = ".unprefab-record"
+LEDGER = ".unprefab-ledger"
 
 
 def checked(data, schema):
     """`data`, once it has passed schemas/SCHEMA.schema.json."""
     jsonschema.validate(data, json.loads((ROOT / f"schemas/{schema}.schema.json").read_text()))
     return data
+
+
+def interrupted(arguments, out, number, **options):
+    """Converts, and sends the signal once a few outputs are there. Returns the exit status and standard error."""
+    command = [PROGRAM, "convert", *arguments, "-o", out, "-j1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as process:
+        # It runs only in short turns, so that it cannot finish before the signal however slow this test is.
+        while True:
+            process.send_signal(signal.SIGSTOP)
+            if len(list(out.glob("Assets/*.glb"))) >= 3:
+                break
+            assert process.poll() is None
+            process.send_signal(signal.SIGCONT)
+            time.sleep(0.001)
+        process.send_signal(number)
+        process.send_signal(signal.SIGCONT)
+        return process.wait(60), process.stderr.read()
 
 
 @dataclass
@@ -47,8 +67,8 @@ class Output:
         return Gltf(self.folder / row["file"])
 
     def files(self):
-        """All but the record for re-runs, which depends on the times of the input's files."""
-        paths = (path for path in self.folder.rglob("*") if path.is_file() and path.name != RECORD)
+        """All but the record, which depends on the times of the input's files, and the ledger of what they held."""
+        paths = (path for path in self.folder.rglob("*") if path.is_file() and path.name not in (RECORD, LEDGER))
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
 
     def validate(self):

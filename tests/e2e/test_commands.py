@@ -2,11 +2,9 @@
 
 import json
 import signal
-import subprocess
-import time
 
 import pytest
-from program import PROGRAM, ROOT, checked
+from program import ROOT, checked, interrupted
 from unity_project import CUBE, ref
 
 TRIANGLE = "g Wedge\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -115,14 +113,6 @@ def test_ctrl_c_removes_the_folder_of_cpp2il(project, tmp_path):
     cpp2il.write_text('#!/bin/sh\n: > "$8/note.txt"\n')
     cpp2il.chmod(0o755)
     temporary.mkdir()
-    command = [PROGRAM, "convert", project.save(), "-o", out, "-j1", "--cpp2il", cpp2il]
-    with subprocess.Popen(command, env={"TMPDIR": str(temporary)}) as process:
-        # It runs only in short turns, so that it cannot finish before the signal.
-        while process.poll() is None and not any(out.glob("Assets/*.glb")):
-            process.send_signal(signal.SIGCONT)
-            time.sleep(0.001)
-            process.send_signal(signal.SIGSTOP)
-        process.send_signal(signal.SIGINT)
-        process.send_signal(signal.SIGCONT)
-        assert process.wait(60) == -signal.SIGINT
+    status, _ = interrupted([project.save(), "--cpp2il", cpp2il], out, signal.SIGINT, env={"TMPDIR": str(temporary)})
+    assert status == -signal.SIGINT
     assert not any(temporary.iterdir())

@@ -1,13 +1,16 @@
-"""A full disk, a read-only folder, Ctrl-C and a kill: no partial file, and earlier output stays."""
+"""A full disk, a read-only folder, too little memory, Ctrl-C and a kill: no partial file, and earlier output stays."""
 
+import io
 import os
 import resource
 import signal
+import struct
 import subprocess
-import time
+import zlib
 
 import pytest
-from program import PROGRAM, Output
+from PIL import Image
+from program import PROGRAM, Output, interrupted
 from unity_project import CUBE, SPHERE
 
 COUNT = 400
@@ -25,26 +28,10 @@ def named_files(folder):
     return {name: data for name, data in Output(folder, "").files().items() if ".unprefab-" not in name}
 
 
-def interrupted(crates, out, number):
-    """Sends the signal once a few outputs are there. Returns the exit status and standard error."""
-    with subprocess.Popen([PROGRAM, "convert", crates, "-o", out, "-j1"], stderr=subprocess.PIPE, text=True) as process:
-        # It runs only in short turns, so that it cannot finish before the signal however slow this test is.
-        while True:
-            process.send_signal(signal.SIGSTOP)
-            if len(list(out.glob("Assets/*.glb"))) >= 3:
-                break
-            assert process.poll() is None
-            process.send_signal(signal.SIGCONT)
-            time.sleep(0.001)
-        process.send_signal(number)
-        process.send_signal(signal.SIGCONT)
-        return process.wait(60), process.stderr.read()
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_leaves_whole_files_and_is_resumed(crates, unprefab, tmp_path, number):
     whole, out = unprefab.convert(crates).files(), tmp_path / "out"
-    status, stderr = interrupted(crates, out, number)
+    status, stderr = interrupted([crates], out, number)
     models = {name: data for name, data in named_files(out).items() if name.endswith(".glb")}
     assert status == -number and len(models) < COUNT
     assert models.items() <= whole.items()
@@ -90,3 +77,51 @@ def test_a_file_in_place_of_the_output_folder_is_left_alone(crates, unprefab, tm
         "cannot write into" in unprefab.convert(crates, "--select", "Crate000", into=tmp_path / "out", status=1).stderr
     )
     assert (tmp_path / "out").read_text() == "mine"
+
+
+def blank_exr(side):
+    """One channel of half floats, in ZIP blocks of 16 rows."""
+    window = struct.pack("<4i", 0, 0, side - 1, side - 1)
+    attributes = [
+        (b"channels", b"chlist", b"Y\0" + struct.pack("<4i", 1, 0, 1, 1) + b"\0"),
+        (b"compression", b"compression", b"\3"),
+        (b"dataWindow", b"box2i", window),
+        (b"displayWindow", b"box2i", window),
+        (b"lineOrder", b"lineOrder", b"\0"),
+        (b"pixelAspectRatio", b"float", struct.pack("<f", 1)),
+        (b"screenWindowCenter", b"v2f", bytes(8)),
+        (b"screenWindowWidth", b"float", struct.pack("<f", 1)),
+    ]
+    rows = (b"%s\0%s\0%s%s" % (name, kind, struct.pack("<i", len(data)), data) for name, kind, data in attributes)
+    header = b"v/1\1\2\0\0\0" + b"".join(rows) + b"\0"
+    block, count = zlib.compress(b"\0" + b"\x80" * (32 * side - 1)), side // 16
+    offsets = (struct.pack("<Q", len(header) + 8 * count + i * (8 + len(block))) for i in range(count))
+    return header + b"".join(offsets) + b"".join(struct.pack("<ii", 16 * i, len(block)) + block for i in range(count))
+
+
+def blank_tiff(side):
+    """With a palette and in one strip, for which libtiff takes memory of its own."""
+    file = io.BytesIO()
+    Image.new("P", (side, side)).save(file, "TIFF", compression="tiff_lzw", strip_size=side * side)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("name", "image"), [("Wall.exr", blank_exr), ("Wall.tif", blank_tiff)])
+def test_running_out_of_memory_in_an_image_is_no_damage(project, unprefab, tmp_path, name, image):
+    material = project.material("Wall", textures={"_MainTex": project.file(f"Assets/{name}", image(2048))})
+    project.asset("Assets/Barn.prefab").thing("Barn", mesh=CUBE, materials=[material])
+    out, failures = tmp_path / "out", 0
+    command = [PROGRAM, "convert", project.save(), "-j1", "--max-texture-size", "16", "-o", out]
+    for megabytes in range(20, 400, 3):
+        limit = ["prlimit", f"--as={megabytes << 20}"]
+        if subprocess.run([*limit, PROGRAM, "--version"], capture_output=True, check=False).returncode != 0:
+            continue
+        result = subprocess.run([*limit, *command], capture_output=True, check=False)
+        if result.returncode == 0:
+            break
+        assert result.returncode == 1 and b"ran out of memory" in result.stderr
+        failures += 1
+    else:
+        pytest.skip("this build needs more address space, as one with sanitizers does")
+    assert failures > 0 and Output(out, "").report["entries"] == []
+    assert Output(out, "").gltf("Barn").json["images"]

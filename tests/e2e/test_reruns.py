@@ -115,14 +115,15 @@ def test_a_wider_selection_adds_to_a_narrow_one(town, rerun):
     assert rerun(town) == ["Barn", "Rock", "Street", "Well"]
 
 
-def test_a_file_that_was_removed_or_changed_is_restored(town, rerun, tmp_path):
+def test_a_file_that_was_removed_or_changed_is_restored(town, rerun, unprefab, tmp_path):
     rerun(town)
     shutil.rmtree(tmp_path / "out/textures")
     assert rerun(town) == ["Barn", "House", "Street"]
     well = tmp_path / "out/Assets/Well.glb"
     well.write_bytes(bytes(well.stat().st_size))
     os.utime(well, ns=(0, (tmp_path / "out" / RECORD).stat().st_mtime_ns + 1000))
-    assert rerun(town) == ["Well"]
+    assert "Wrote 1 file" in unprefab.convert(town, into=tmp_path / "out").stderr
+    assert rerun(town) == []
     (tmp_path / "out/report.html").unlink()
     assert rerun(town) == []
 

@@ -139,6 +139,15 @@ TEST(OutputFolder, FilesAreWholeWhileThreadsWriteOneName) {
     EXPECT_EQ(files_in(folder.path()).size(), 1);
 }
 
+TEST(OutputFolder, HasOneLock) {
+    const TemporaryFolder folder;
+    const OutputFolder out(folder.path() / "out");
+    std::shared_ptr<void> held = out.lock({});
+    EXPECT_THROW(held = out.lock([] { return true; }), Cancelled);
+    held = nullptr;
+    EXPECT_NE(out.lock([] { return true; }), nullptr);
+}
+
 TEST(OutputFolder, StaysInside) {
     const TemporaryFolder folder;
     folder.write("outer/kept", "kept");

@@ -16,9 +16,8 @@ struct Record {
         std::map<std::string, uint64_t> file_sizes;
         /// Keys of `steps`.
         std::set<uint64_t> parts;
-        Report::Contents findings;
-        /// Not stored: when its record was written. A file that is newer has been changed by someone else.
-        int64_t recorded = INT64_MAX;
+        /// As the record has it.
+        std::string line;
     };
     struct Output {
         /// Of the settings and its roots; 0 if it must always be made again.
@@ -27,26 +26,33 @@ struct Record {
     };
     /// The last run, if it had no error.
     struct Run {
-        /// Of the settings and the inputs' files.
+        /// Of the settings, the selection and where the inputs lie.
         uint64_t stamp = 0;
+        /// Of the inputs' files.
+        uint64_t files_stamp = 0;
         std::vector<std::string> outputs;
-        /// Its files are all that the run wrote or kept, and its findings the warnings.
-        Step whole;
+        /// All that it wrote or kept.
+        std::map<std::string, uint64_t> file_sizes;
+        Report::Contents warnings;
     };
 
     std::map<uint64_t, Step> steps;
     /// By file.
     std::map<std::string, Output> outputs;
+    /// For each input in the ledger, a hash of the path where it lay.
+    std::map<std::string, uint64_t> locations;
 
+    // These leave out the run, and the steps, of which a file has been changed or removed since.
     static std::optional<Run> read_run(const OutputFolder& folder);
     /// Also takes up the journal of a run that was killed.
     static Record read(const OutputFolder& folder);
 
-    static std::string text_of(const Step& step);
-    // A journal is such lines, of which a later one counts.
-    static std::string line_of(uint64_t key, std::string_view text_of_step);
+    /// Gives the step its line, and returns its key: a hash of all that it holds and of `objects`, so that the same
+    /// work has the same key in every run.
+    static uint64_t seal(Step& step, uint64_t objects);
     static std::string line_of(const std::string& file, const Output& output);
-    static void add_to_journal(const OutputFolder& folder, std::string_view lines);
+    /// A journal holds the lines of steps and outputs, of which a later one counts.
+    static std::shared_ptr<File> open_journal(const OutputFolder& folder);
 
     /// Leaves out the steps that no output needs, and ends the journal.
     void write(const OutputFolder& folder, const std::optional<Run>& run) const;

@@ -1,30 +1,35 @@
 #include "api/reuse/reuse.hpp"
 
-#include "api/reuse/record.hpp"
 #include "api/reuse/stamps.hpp"
 #include "api/run.hpp"
+#include "api/trace_summaries.hpp"
 #include "base/hash.hpp"
 #include "base/once.hpp"
 #include "base/trace_contents.hpp"
 #include "storage/platform.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace unprefab {
 namespace {
 
-bool has_its_files(const Record::Step& step, const OutputFolder& folder) {
-    return std::ranges::all_of(step.file_sizes, [&](const auto& file) {
-        const FileStatus status = folder.status(file.first);
-        return status.kind == FileStatus::Kind::file && status.size == file.second && status.written <= step.recorded;
-    });
+/// The next attempt may go otherwise even if no input changes.
+bool has_chance_failure(const Report::Contents& findings) {
+    return has_errors(findings) || std::ranges::any_of(findings.entries, [](const auto& entry) {
+               return entry.first.code == Code::read_failed;
+           });
+}
+
+bool tells_of_a_change_to_the_folder(Code code) {
+    return code == Code::name_taken || code == Code::edited_file || code == Code::stale_output;
 }
 
 } // namespace
 
 struct Reuse::State {
-    /// A trace as a step of the record.
-    struct Taken {
+    /// What a trace has become in the record.
+    struct RecordedStep {
         uint64_t key = 0;
         bool is_reusable = true;
     };
@@ -40,8 +45,8 @@ struct Reuse::State {
     /// The depth is limited for a damaged record, in which a step may be its own part.
     bool is_current(uint64_t key, int depth = 0) {
         constexpr int deepest = 1024;
-        const auto found = earlier.steps.find(key);
-        if (found == earlier.steps.end() || depth > deepest) return false;
+        const auto found = earlier->steps.find(key);
+        if (found == earlier->steps.end() || depth > deepest) return false;
         std::unique_lock lock(mutex);
         if (const auto known = verdicts.find(key); known != verdicts.end()) return known->second;
         lock.unlock();
@@ -55,62 +60,67 @@ struct Reuse::State {
         return verdicts[key] = verdict;
     }
 
-    /// Its key is a hash of all that it holds, so the same work has the same key in every run.
-    Taken take(const std::shared_ptr<Trace>& trace) {
-        return taken.get(trace, [&] {
-            Record::Step step{.file_sizes = trace->file_sizes, .findings = trace->findings.contents()};
-            bool is_reusable = trace->is_reusable && !has_errors(step.findings);
+    RecordedStep record_step(const std::shared_ptr<Trace>& trace) {
+        return recorded_steps.get(trace, [&] {
+            Record::Step step{.file_sizes = trace->file_sizes};
+            const bool has_failed = has_chance_failure(trace->findings.contents());
+            bool is_reusable = trace->is_reusable && !has_failed;
             for (const std::string* source : trace->assets) step.assets[*source] = stamp_of_asset(*source);
             for (const std::string& name : trace->searches) step.searches[name] = stamp_of_search(name);
             for (const std::shared_ptr<Trace>& part : trace->parts) {
-                const Taken own = take(part);
+                const RecordedStep own = record_step(part);
                 step.parts.insert(own.key);
                 is_reusable &= own.is_reusable;
             }
-            const std::string text = Record::text_of(step);
-            const uint64_t key = Stamp().add(text).add(trace->sum_of_objects).value;
+            const uint64_t key = Record::seal(step, trace->sum_of_objects);
             const std::scoped_lock lock(mutex);
-            unjournaled += Record::line_of(key, text);
+            has_any_failed |= has_failed;
+            unjournaled += step.line;
             made.steps[key] = std::move(step);
-            return Taken{key, is_reusable};
+            return RecordedStep{key, is_reusable};
         });
     }
 
-    void record(const std::string& file, uint64_t stamp, const std::shared_ptr<Trace>& trace) {
-        const trace::Scope untraced(nullptr);
-        const Taken step = settings_stamp ? take(trace) : Taken{.is_reusable = false};
-        const Record::Output output{step.is_reusable ? stamp : 0, step.key};
-        const std::scoped_lock lock(mutex);
-        made.outputs[file] = output;
-        // Without it a killed run only has more to do again.
-        Report().attempt(Level::info, {}, [&] {
-            Record::add_to_journal(folder, std::exchange(unjournaled, {}) + Record::line_of(file, output));
-        });
+    /// Calls `visit` for the steps of the kept outputs and each of their parts, once.
+    void for_each_kept_step(const std::function<void(const Record::Step&)>& visit) const {
+        std::set<uint64_t> seen;
+        for (std::vector<uint64_t> pending = kept_steps; !pending.empty();) {
+            const Record::Step& step = earlier->steps.at(pending.back());
+            const bool is_new = seen.insert(pending.back()).second;
+            pending.pop_back();
+            if (!is_new) continue;
+            visit(step);
+            pending.insert(pending.end(), step.parts.begin(), step.parts.end());
+        }
+    }
+
+    uint64_t run_stamp() const {
+        return Stamp{settings_stamp.value_or(0)}.add(stamp_of_request(inputs, options)).value;
     }
 
     const Inputs& inputs;
     const ConvertOptions& options;
     OutputFolder folder{options.output};
+    /// None if nothing can be reused.
     std::optional<uint64_t> settings_stamp = stamp_of_settings(inputs, options);
-    uint64_t run_stamp = settings_stamp ? Stamp{*settings_stamp}.add(stamp_of_inputs(inputs, options)).value : 0;
 
+    std::vector<const Volume*> input_folders;
     const Library* library = nullptr;
     uint64_t common_stamp = 0;
-    /// Of the work that belongs to no one output.
-    std::shared_ptr<Trace> common;
-    Record earlier;
+    Record* earlier = nullptr;
     OnceMap<std::string, uint64_t> asset_stamps;
     OnceMap<std::string, uint64_t> search_stamps;
-    OnceMap<std::shared_ptr<Trace>, Taken> taken;
+    OnceMap<std::shared_ptr<Trace>, RecordedStep> recorded_steps;
 
     std::mutex mutex;
+    /// Whether each step of the earlier record is still current.
     std::map<uint64_t, bool> verdicts;
     Record made;
+    bool has_any_failed = false;
+    std::shared_ptr<File> journal;
     std::string unjournaled;
-    /// The steps of the outputs that are kept.
-    std::vector<uint64_t> reused;
-    /// Those with all their parts, but for what this run has done too.
-    std::set<uint64_t> replayed;
+    /// One for each output that is kept.
+    std::vector<uint64_t> kept_steps;
 };
 
 Reuse::Reuse(const Inputs& inputs, const ConvertOptions& options) : state_(new State{inputs, options}) {}
@@ -118,90 +128,94 @@ Reuse::Reuse(const Inputs& inputs, const ConvertOptions& options) : state_(new S
 Reuse::~Reuse() = default;
 
 std::optional<Outcome> Reuse::outcome_if_unchanged() {
-    if (state_->options.force || !state_->settings_stamp) return std::nullopt;
-    std::optional<Record::Run> run = Record::read_run(state_->folder);
-    if (!run || run->stamp != state_->run_stamp || !has_its_files(run->whole, state_->folder)) return std::nullopt;
+    const State& state = *state_;
+    if (state.options.force || !state.settings_stamp) return std::nullopt;
+    std::optional<Record::Run> run = Record::read_run(state.folder);
+    if (!run || run->stamp != state.run_stamp() ||
+        run->files_stamp != InputFilesStamp(state.inputs, state.folder.path(), run->file_sizes).of_disk())
+        return std::nullopt;
     Report warnings;
-    warnings.add(run->whole.findings);
+    warnings.add(run->warnings);
     Outcome outcome = outcome_of(warnings);
     outcome.files = std::move(run->outputs);
     outcome.unchanged = outcome.files.size();
     return outcome;
 }
 
-trace::Scope Reuse::begin(const Library& library) {
-    State& state = *state_;
-    state.library = &library;
-    if (state.settings_stamp) state.common_stamp = Stamp{*state.settings_stamp}.add(library.stamp_of_untraced()).value;
-    state.earlier = Record::read(state.folder);
-    // Now, before this run writes any of the files that outputs share.
-    std::erase_if(state.earlier.steps, [&](const auto& step) { return !has_its_files(step.second, state.folder); });
-    state.common = std::make_shared<Trace>(library.report());
-    return trace::Scope(state.common.get());
+void Reuse::note_volume(const Volume& volume) {
+    if (volume.kind == Volume::Kind::folder) state_->input_folders.push_back(&volume);
 }
 
-bool Reuse::make(const std::string& file, uint64_t stamp_of_roots, const std::function<void()>& write) {
+void Reuse::begin(const Library& library, Record& record) {
     State& state = *state_;
-    const uint64_t stamp = Stamp{state.common_stamp}.add(stamp_of_roots).value;
-    const auto earlier = state.earlier.outputs.find(file);
-    if (!state.options.force && state.settings_stamp && earlier != state.earlier.outputs.end() &&
-        earlier->second.stamp == stamp) {
-        const trace::Scope untraced(nullptr);
-        if (state.is_current(earlier->second.step)) {
-            const std::scoped_lock lock(state.mutex);
-            state.reused.push_back(earlier->second.step);
-            return false;
-        }
-    }
-    const auto trace = std::make_shared<Trace>(state.library->report());
-    const trace::Scope scope(trace.get());
-    try {
-        write();
-    } catch (...) {
-        trace->is_reusable = false;
-        state.record(file, stamp, trace);
-        throw;
-    }
-    state.record(file, stamp, trace);
+    state.library = &library;
+    state.earlier = &record;
+    if (state.settings_stamp) state.common_stamp = Stamp{*state.settings_stamp}.add(library.stamp_of_untraced()).value;
+}
+
+bool Reuse::try_to_keep(const std::string& file, uint64_t stamp_of_roots) {
+    State& state = *state_;
+    const trace::Scope untraced(nullptr);
+    const auto earlier = state.earlier->outputs.find(file);
+    if (state.options.force || !state.settings_stamp || earlier == state.earlier->outputs.end() ||
+        earlier->second.stamp != Stamp{state.common_stamp}.add(stamp_of_roots).value ||
+        !state.is_current(earlier->second.step))
+        return false;
+    const std::scoped_lock lock(state.mutex);
+    state.kept_steps.push_back(earlier->second.step);
     return true;
 }
 
-void Reuse::report_reused() {
+void Reuse::note_made(const std::string& file, uint64_t stamp_of_roots, const std::shared_ptr<Trace>& trace) {
     State& state = *state_;
-    if (state.reused.empty()) return;
     const trace::Scope untraced(nullptr);
-    for (const std::shared_ptr<Trace>& part : state.common->parts) state.take(part);
-    for (std::vector<uint64_t> pending = state.reused; !pending.empty();) {
-        const uint64_t key = pending.back();
-        pending.pop_back();
-        if (state.made.steps.contains(key) || !state.replayed.insert(key).second) continue;
-        const Record::Step& step = state.earlier.steps.at(key);
-        state.library->report().add(step.findings);
-        pending.insert(pending.end(), step.parts.begin(), step.parts.end());
-    }
+    const bool is_worth_stamping = state.settings_stamp && !has_errors(trace->findings.contents());
+    const State::RecordedStep step =
+        is_worth_stamping ? state.record_step(trace) : State::RecordedStep{.is_reusable = false};
+    const Record::Output output{step.is_reusable ? Stamp{state.common_stamp}.add(stamp_of_roots).value : 0, step.key};
+    const std::scoped_lock lock(state.mutex);
+    state.made.outputs[file] = output;
+    // Without it a killed run only has more to do again.
+    Report().attempt(Level::info, {}, [&] {
+        if (!state.journal) state.journal = Record::open_journal(state.folder);
+        state.journal->append(as_bytes(std::exchange(state.unjournaled, {}) + Record::line_of(file, output)));
+    });
 }
 
-void Reuse::finish(const std::vector<std::string>& outputs) {
+std::set<std::string> Reuse::assets_read_by_kept() const {
+    std::set<std::string> sources;
+    state_->for_each_kept_step([&](const Record::Step& step) {
+        for (const auto& [source, stamp] : step.assets) sources.insert(source);
+    });
+    return sources;
+}
+
+std::optional<Record::Run> Reuse::finish(const std::vector<std::string>& outputs, const Trace& common) {
     State& state = *state_;
-    const trace::Scope untraced(nullptr);
-    Report& report = state.library->report();
+    Report::Contents findings = state.library->report().contents();
+    std::erase_if(findings.entries, [](const auto& entry) { return entry.first.level == Level::info; });
+    const bool has_news = std::ranges::any_of(
+        findings.entries, [](const auto& entry) { return tells_of_a_change_to_the_folder(entry.first.code); });
     std::optional<Record::Run> run;
-    if (Report::Contents findings = report.contents(); state.settings_stamp && !has_errors(findings)) {
-        std::erase_if(findings.entries, [](const auto& entry) { return entry.first.level == Level::info; });
-        run = {state.run_stamp, outputs, {.file_sizes = state.common->file_sizes, .findings = {findings.entries}}};
-        const auto add_files = [&](const Record::Step& step) {
-            run->whole.file_sizes.insert(step.file_sizes.begin(), step.file_sizes.end());
+    if (state.settings_stamp && !has_errors(findings) && !state.has_any_failed && !has_news) {
+        run = {.stamp = state.run_stamp(), .outputs = outputs, .warnings = {std::move(findings.entries)}};
+        const auto add_files = [&](const auto& work) {
+            run->file_sizes.insert(work.file_sizes.begin(), work.file_sizes.end());
         };
+        for_each_part(common, add_files);
         for (const auto& [key, step] : state.made.steps) add_files(step);
-        for (const uint64_t key : state.replayed) add_files(state.earlier.steps.at(key));
+        state.for_each_kept_step(add_files);
+        run->files_stamp = InputFilesStamp(state.inputs, state.folder.path(), run->file_sizes).of(state.input_folders);
+        for (auto& [finding, seen] : run->warnings.entries) seen.ids.clear();
     }
-    state.made.steps.merge(state.earlier.steps);
-    state.made.outputs.merge(state.earlier.outputs);
-    Report().attempt(Level::info, {}, [&] { state.made.write(state.folder, run); });
+    state.journal = nullptr;
+    state.earlier->steps.merge(state.made.steps);
+    for (const auto& [file, output] : state.made.outputs) state.earlier->outputs[file] = output;
+    return run;
 }
 
-size_t Reuse::reused_count() const {
-    return state_->reused.size();
+size_t Reuse::kept_count() const {
+    return state_->kept_steps.size();
 }
 
 } // namespace unprefab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/reuse/record.hpp"
 #include "assets/library.hpp"
 #include "base/trace.hpp"
 #include "unprefab/unprefab.hpp"
@@ -16,16 +17,22 @@ public:
     /// If no file of the inputs or of the last run's output has been touched since. It opens no input.
     std::optional<Outcome> outcome_if_unchanged();
 
-    /// All further work of the run must be done while the result lives.
-    trace::Scope begin(const Library& library);
-    /// Calls `write` and returns true, unless `file` is up to date. From any thread.
-    bool make(const std::string& file, uint64_t stamp_of_roots, const std::function<void()>& write);
-    /// Once all outputs are made: adds to the report what the kept ones would have.
-    void report_reused();
-    /// Once the report is written.
-    void finish(const std::vector<std::string>& outputs);
+    /// Call it with each volume of the inputs as it is opened, so that no folder need be listed again.
+    void note_volume(const Volume& volume);
+    /// Both must outlive the calls below.
+    void begin(const Library& library, Record& record);
 
-    size_t reused_count() const;
+    // Any thread may call these two.
+    /// True if `file` is up to date, and then it counts as kept.
+    bool try_to_keep(const std::string& file, uint64_t stamp_of_roots);
+    void note_made(const std::string& file, uint64_t stamp_of_roots, const std::shared_ptr<Trace>& trace);
+
+    /// The sources of the assets that the kept outputs were made from.
+    std::set<std::string> assets_read_by_kept() const;
+    /// Once the report is written: brings the record up to date. Returns the run, if the next may take its outcome.
+    std::optional<Record::Run> finish(const std::vector<std::string>& outputs, const Trace& common);
+
+    size_t kept_count() const;
 
 private:
     struct State;

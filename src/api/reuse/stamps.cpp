@@ -4,6 +4,9 @@
 #include "base/hash.hpp"
 #include "base/report.hpp"
 #include "base/text.hpp"
+#include "storage/platform.hpp"
+
+#include <algorithm>
 
 namespace unprefab {
 namespace embedded {
@@ -20,36 +23,16 @@ void add_texts(Stamp& stamp, std::span<const std::string> texts) {
 /// Adds files by their names, sizes and times. One that cannot be read is the run's to report.
 class DiskStamp {
 public:
-    explicit DiskStamp(const std::string& output) {
-        ignored_.attempt(Level::info, {}, [&] {
-            const Surroundings place = surroundings_of(output);
-            output_ = place.root + '/' + (place.input.empty() ? "" : place.input + '/');
-        });
-    }
-
     void add_file(const std::string& path) {
         stamp.add(file_name_of(path));
         ignored_.attempt(Level::info, {}, [&] { stamp.add(storage_.open_file(path)->stamp()); });
     }
 
-    /// The output folder may lie inside an input.
     void add_folder(const std::string& path) {
-        const std::string start = path.ends_with('/') ? path : path + '/';
-        const bool holds_output = output_.size() > start.size() && output_.starts_with(start);
         ignored_.attempt(Level::info, {}, [&] {
             for (const StoredFile& file : storage_.open_folder(path).files)
-                if (!holds_output || !file.path.starts_with(std::string_view(output_).substr(start.size())))
-                    stamp.add(file.path).add(file.source->stamp());
+                stamp.add(file.path).add(file.source->stamp());
         });
-    }
-
-    void add_input(const std::string& path) {
-        stamp.add(ignored_.attempt(Level::info, {}, [&] {
-            const Surroundings place = surroundings_of_input(storage_, path);
-            stamp.add(file_name_of(place.root)).add(place.input);
-            for (const std::string& folder : place.folders) add_folder(place.root + '/' + folder);
-            for (const std::string& file : place.files) add_file(place.root + '/' + file);
-        }));
     }
 
     Stamp stamp;
@@ -57,7 +40,6 @@ public:
 private:
     Report ignored_;
     Storage storage_{0, ignored_};
-    std::string output_;
 };
 
 } // namespace
@@ -72,7 +54,7 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
                  custom_shaders, progress, force, prune] = options;
     if (rewrite_id || choose_root || map_shader || map_script || color_vertices || decrypt_block) return std::nullopt;
 
-    DiskStamp disk(output);
+    DiskStamp disk;
     for (const std::string& file : id_tables) disk.add_file(file);
     for (const std::string& file : layouts) disk.add_file(file);
     for (const std::string& folder : assemblies) disk.add_folder(folder);
@@ -89,11 +71,65 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     return stamp.value;
 }
 
-uint64_t stamp_of_inputs(const Inputs& inputs, const ConvertOptions& options) {
-    DiskStamp disk(options.output);
-    for (const std::string& path : inputs.paths) disk.add_input(path);
-    add_texts(disk.stamp, inputs.select);
-    return disk.stamp.value;
+uint64_t stamp_of_request(const Inputs& inputs, const ConvertOptions& options) {
+    Stamp stamp;
+    for (const std::string& path : inputs.paths) stamp.add(file_name_of(absolute_path(path))).add(real_path(path));
+    add_texts(stamp, inputs.select);
+    return stamp.add(options.prune).value;
+}
+
+InputFilesStamp::InputFilesStamp(const Inputs& inputs, const std::string& output,
+                                 const std::map<std::string, uint64_t>& written)
+    : written_(written) {
+    Report ignored;
+    Storage storage(0, ignored);
+    const std::string output_path = real_path(output) + '/';
+    for (const std::string& path : inputs.paths)
+        ignored.attempt(Level::info, {}, [&] {
+            Surroundings around = surroundings_of_input(storage, path);
+            const auto is_same = [&](const Surroundings& other) {
+                return other.root == around.root && other.folders == around.folders;
+            };
+            if (std::ranges::any_of(surroundings_, is_same)) return;
+            if (const std::string root = real_path(around.root) + '/'; output_path.starts_with(root))
+                output_prefixes_.insert(output_path.substr(root.size()));
+            surroundings_.push_back(std::move(around));
+        });
+}
+
+/// These are added up, since the files come in no fixed order.
+uint64_t InputFilesStamp::of_file(std::string_view path, const ByteSource& file) const {
+    for (const std::string& prefix : output_prefixes_) {
+        if (!path.starts_with(prefix)) continue;
+        const std::string below(path.substr(prefix.size()));
+        if (below.starts_with(".unprefab-") || written_.contains(below)) return 0;
+    }
+    return Stamp().add(path).add(file.stamp()).value;
+}
+
+uint64_t InputFilesStamp::of(std::span<const Volume* const> folders) const {
+    uint64_t sum = 0;
+    for (const Volume* folder : folders)
+        for (const StoredFile& file : folder->files) sum += of_file(file.path, *file.source);
+    return sum;
+}
+
+uint64_t InputFilesStamp::of_disk() const {
+    Report ignored;
+    Storage storage(0, ignored);
+    uint64_t sum = 0;
+    for (const Surroundings& around : surroundings_) {
+        for (const std::string& folder : around.folders)
+            ignored.attempt(Level::info, {}, [&] {
+                const std::string prefix = folder.empty() ? "" : folder + '/';
+                for (const StoredFile& file : storage.open_folder(around.root + '/' + folder).files)
+                    sum += of_file(prefix + file.path, *file.source);
+            });
+        for (const std::string& name : around.files)
+            ignored.attempt(Level::info, {},
+                            [&] { sum += of_file(name, *storage.open_file(around.root + '/' + name)); });
+    }
+    return sum;
 }
 
 } // namespace unprefab

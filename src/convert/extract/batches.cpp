@@ -37,17 +37,15 @@ std::vector<ExtractBatch> batches_of(Context& context, std::span<const ExtractIt
     return batches;
 }
 
-void extract_batch(Context& context, const ExtractBatch& batch, bool raw, ExtractSink& sink) {
-    ExtractTask task{context, sink, raw};
-    for (const ExtractItem* item : batch) {
-        try {
-            item->type->write(task, *item);
-            context.report.count(item->type->plural, true);
-        } catch (const Error& error) {
-            const std::string_view asset = item->key.asset ? item->key.asset->source : item->source;
-            context.report.add(level_of(error.code()), error, {asset, item->name});
-            context.report.count(item->type->plural, false);
-        }
+void extract_item(ExtractTask& task, const ExtractItem& item) {
+    Report& report = task.context.report;
+    try {
+        item.type->write(task, item);
+        report.count(item.type->plural, true);
+    } catch (const Error& error) {
+        const std::string_view asset = item.key.asset ? item.key.asset->source : item.source;
+        report.add(level_of(error.code()), error, {asset, item.name});
+        report.count(item.type->plural, false);
     }
 }
 

@@ -5,6 +5,7 @@
 namespace unprefab {
 
 class Context;
+struct ExtractTask;
 struct ExtractType;
 struct Scene;
 
@@ -19,14 +20,16 @@ struct ExtractItem {
     std::string source;
     /// Its place in the output folder, to which the extension is added. The caller makes it unique.
     std::string stem;
+    /// The asset that it is from. For a container's file, any asset of that container.
+    const Asset* origin = nullptr;
 };
 
-/// Takes the results of one batch. `path` is below the output folder.
+/// Takes the files of the item under way. `path` is below the output folder.
 class ExtractSink {
 public:
     virtual ~ExtractSink() = default;
-    virtual void write_file(const ExtractItem& item, const std::string& path, ByteSpan content) = 0;
-    virtual void write_glb(const ExtractItem& item, const std::string& path, const Scene& scene) = 0;
+    virtual void write_file(const std::string& path, ByteSpan content) = 0;
+    virtual void write_glb(const std::string& path, const Scene& scene) = 0;
 };
 
 /// All items of a type in the requested assets, in the order of those and of their objects.
@@ -38,8 +41,7 @@ using ExtractBatch = std::vector<const ExtractItem*>;
 
 std::vector<ExtractBatch> batches_of(Context& context, std::span<const ExtractItem> items);
 
-/// An item that fails becomes a report entry, and all count in the totals. With `raw`, textures keep their pixels as
-/// stored.
-void extract_batch(Context& context, const ExtractBatch& batch, bool raw, ExtractSink& sink);
+/// An item that fails becomes a report entry, and all count in the totals. The items of a batch share a task.
+void extract_item(ExtractTask& task, const ExtractItem& item);
 
 } // namespace unprefab

@@ -71,7 +71,7 @@ std::vector<ExtractItem> plan_stored_files(const Library& library, const Extract
                     if (taken[lower_case(path)]->read_all().text() == file.source->read_all().text()) return;
                     path.insert(0, portable_name(file_name_of(volume->name)) + '/');
                 }
-                items.push_back({&type, {}, file.source, std::string(file_name_of(file.path)), file.path, path});
+                items.push_back({&type, {}, file.source, std::string(file_name_of(file.path)), file.path, path, asset});
             });
         }
     }
@@ -101,7 +101,8 @@ std::vector<ExtractItem> plan_extraction(const Library& library, const ExtractTy
                              .key = key,
                              .name = std::move(entry.name),
                              .source = container == containers.end() ? key.asset->source : container->second,
-                             .stem = std::move(stem)});
+                             .stem = std::move(stem),
+                             .origin = key.asset});
         }
     }
     return items;

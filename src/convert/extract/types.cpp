@@ -23,7 +23,7 @@ void write_audio(ExtractTask& task, const ExtractItem& item) {
 }
 
 void write_mesh(ExtractTask& task, const ExtractItem& item) {
-    task.sink.write_glb(item, item.stem + ".glb", convert_lone_mesh(task.context, item.key));
+    task.sink.write_glb(item.stem + ".glb", convert_lone_mesh(task.context, item.key));
 }
 
 std::string script_name_of(const Library& library, ObjectKey behaviour) {

@@ -9,12 +9,13 @@ namespace unprefab {
 struct ExtractTask {
     Context& context;
     ExtractSink& sink;
+    /// Textures keep their pixels as stored.
     bool raw = false;
     /// The texture of the task's sprites.
     Once<Image> sprite_texture;
 
     void write(const ExtractItem& item, std::string_view ending, ByteSpan content) const {
-        sink.write_file(item, item.stem + std::string(ending), content);
+        sink.write_file(item.stem + std::string(ending), content);
     }
 };
 

@@ -15,6 +15,7 @@
 #include "convert/scripts.hpp"
 #include "convert/sprites.hpp"
 #include "convert/terrain/terrain.hpp"
+#include "convert/unconverted.hpp"
 #include "scene/passes.hpp"
 
 #include <algorithm>
@@ -46,7 +47,7 @@ constexpr ComponentConverter component_converters[] = {
     {ClassId::character_controller, nullptr},
     {ClassId::mesh_collider, nullptr},
     {ClassId::terrain_collider, nullptr},
-    {ClassId::particle_system_renderer, nullptr},
+
     {ClassId::particle_system, convert_particle_system},
     {ClassId::audio_source, convert_audio_source},
     {ClassId::terrain, nullptr},
@@ -55,39 +56,19 @@ constexpr ComponentConverter component_converters[] = {
     {ClassId::animation, nullptr},
 };
 
-/// Classes that Unity draws, so that the picture differs without them.
-bool is_visible(ClassId id) {
-    using enum ClassId;
-    constexpr ClassId text_mesh{102};
-    constexpr ClassId projector{119};
-    constexpr ClassId vfx_renderer{73398921};
-    constexpr ClassId tilemap_renderer{483693784};
-    constexpr ClassId visible[] = {line_renderer, trail_renderer, text_mesh, projector, vfx_renderer, tilemap_renderer};
-    return std::ranges::count(visible, id) != 0;
-}
-
 void convert_components(SceneBuilder& builder) {
-    struct LeftOut {
-        ObjectIndex first = 0;
-        uint64_t count = 0;
-    };
-    std::map<ClassId, LeftOut> left_out;
     for (ObjectIndex object = 0; object < builder.hierarchy.objects().size(); ++object) {
-        if (!builder.is_converted(object)) continue;
         for (const Component& component : builder.hierarchy[object].components) {
             if (builder.context.settings.avatars && is_linking_constraint(component.class_id)) continue;
             const auto* converter =
                 std::ranges::find(component_converters, component.class_id, &ComponentConverter::class_id);
             if (converter == std::end(component_converters) || !component.fields)
-                ++left_out.try_emplace(component.class_id, LeftOut{object}).first->second.count;
-            else if (converter->convert)
+                report_unconverted(builder, component);
+            else if (converter->convert && builder.is_converted(object))
                 builder.attempt(object, [&] { converter->convert(builder, component); });
         }
     }
-    for (const auto& [class_id, found] : left_out)
-        builder.context.report.add(is_visible(class_id) ? Level::warning : Level::info, Code::not_converted,
-                                   {builder.root.source, builder.hierarchy.path(found.first)},
-                                   fmt::format("{} components are not converted", class_name(class_id)), found.count);
+    report_navigation_meshes(builder);
 }
 
 void report_inactive_objects(const SceneBuilder& builder) {
@@ -103,9 +84,8 @@ void report_inactive_objects(const SceneBuilder& builder) {
 
 Scene convert_hierarchy(Context& context, Prefabs& prefabs, const Root& root, const Hierarchy& hierarchy,
                         IdRegistry::Turn& turn) {
-    SceneBuilder builder(context, root, hierarchy);
+    SceneBuilder builder(context, root, hierarchy, [&](SceneBuilder& made) { assign_permanent_ids(made, turn); });
     const std::vector<Player> players = find_players(builder);
-    assign_permanent_ids(builder, turn);
     convert_renderers(builder);
     convert_terrains(builder, prefabs);
     convert_lighting(builder);

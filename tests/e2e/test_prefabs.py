@@ -134,7 +134,7 @@ def test_what_was_added_to_a_missing_prefab_stays_in_place(project, unprefab):
 def test_an_override_whose_target_has_gone_is_reported(project, lamp, unprefab):
     project.asset("Assets/Street.unity").instance(lamp.guid, [(12345, "m_Name", "Nobody")])
     (entry,) = unprefab.convert(project).entries("unresolved-object")
-    assert (entry["level"], entry["object"]) == ("warning", "fileID 12345")
+    assert (entry["level"], entry["object"]) == ("info", "fileID 12345")
 
 
 def test_prefabs_that_contain_each_other_convert_without_the_loop(project, unprefab):

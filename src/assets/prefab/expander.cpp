@@ -119,9 +119,9 @@ private:
     }
 
     void report_stale(const Expansion& source, int64_t id, std::string_view what) {
-        report_.warn(Code::unresolved_object, {result_.asset().source, fmt::format("fileID {}", id)},
-                     fmt::format("{} names an object that {} does not have; Unity keeps such leftovers after an edit",
-                                 what, source.asset().source));
+        report_.inform(Code::unresolved_object, {result_.asset().source, fmt::format("fileID {}", id)},
+                       fmt::format("{} names an object that {} does not have; Unity keeps such leftovers after an edit",
+                                   what, source.asset().source));
     }
 
     void index_ids() {

@@ -1,3 +1,5 @@
+#include "assets/model/model.hpp"
+#include "assets/model/outline.hpp"
 #include "convert/animation/tracks.hpp"
 
 #include <algorithm>
@@ -29,6 +31,7 @@ public:
         for (const TransformCurves& curves : clip.transforms)
             if (const ObjectIndex object = player.find(curves.path); object != no_object)
                 bound_.emplace_back(object, &curves);
+        move_root_curves_to_armature();
         std::ranges::sort(bound_);
     }
 
@@ -47,6 +50,21 @@ public:
     }
 
 private:
+    /// In a file of takes with no mesh, the lone armature becomes the root. The character has it further down, where
+    /// the take's other paths start, and the root's curves belong there.
+    void move_root_curves_to_armature() {
+        if (!clip_.model || clip_.model->outline().nodes[0].source == no_place) return;
+        const auto root =
+            std::ranges::find_if(bound_, [](const Binding& binding) { return binding.second->path.text.empty(); });
+        const auto top_bone = std::ranges::find_if(bound_, [&](const Binding& binding) {
+            return binding.first != player_.object &&
+                   binding.second->path.text == builder_.hierarchy[binding.first].name;
+        });
+        if (root == bound_.end() || top_bone == bound_.end()) return;
+        const ObjectIndex armature = builder_.hierarchy[top_bone->first].parent;
+        if (std::ranges::count(bound_, armature, &Binding::first) == 0) root->first = armature;
+    }
+
     void add(ObjectIndex object, const Sampling& sampling, const Evaluate& evaluate) {
         if (!sampling.curves.empty())
             tracks_.push_back({object, sampling.property, sample_keys(builder_.context, clip_, sampling, evaluate)});

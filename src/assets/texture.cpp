@@ -2,8 +2,10 @@
 
 #include "assets/fields.hpp"
 #include "assets/library.hpp"
+#include "base/byte_reader.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
+#include "codecs/dds.hpp"
 #include "codecs/image_file.hpp"
 #include "codecs/texture_format.hpp"
 
@@ -80,7 +82,30 @@ void apply_importer(Value importer, Texture& texture) {
     std::tie(texture.width, texture.height) = size_within(texture.width, texture.height, maximum_size(importer));
 }
 
+/// Unity hands a DDS file's rows to the GPU as they lie, so the first is the bottom one.
+void describe_dds(ByteSpan file, std::string file_name, Texture& texture) {
+    const DdsInfo dds = inspect_dds(file);
+    const TextureFormatInfo format = texture_format_info(dds.format);
+    texture.file_name = std::move(file_name);
+    texture.format = dds.format;
+    texture.width = texture.stored_width = dds.width;
+    texture.height = texture.stored_height = dds.height;
+    texture.has_alpha = format.has_alpha && !dds.has_unused_alpha;
+    if (format.has_alpha && dds.has_unused_alpha) texture.import.alpha_source = AlphaSource::none;
+    texture.is_hdr = format.is_hdr;
+    texture.is_srgb &= !format.is_hdr;
+    if (dds.is_cube) {
+        texture.shape = TextureShape::cube;
+        texture.layers = cube_faces;
+    }
+    texture.read_bytes = [read_file = std::move(texture.read_bytes), offset = dds.data_offset] {
+        const Bytes whole = read_file();
+        return whole.slice(offset, whole.size() - offset);
+    };
+}
+
 void describe_file(ByteSpan file, std::string file_name, Texture& texture) {
+    if (is_dds(file)) return describe_dds(file, std::move(file_name), texture);
     const ImageFileInfo info = inspect_image(file, file_name);
     texture.file_name = std::move(file_name);
     texture.width = texture.stored_width = info.width;
@@ -91,12 +116,22 @@ void describe_file(ByteSpan file, std::string file_name, Texture& texture) {
     if (info.is_web_ready) texture.web_extension = info.format == ImageFileFormat::png ? ".png" : ".jpg";
 }
 
+/// The IHVImageFormatImporter of a DDS file changes no pixels.
+void apply_dds_importer(Value importer, Texture& texture) {
+    texture.is_srgb &= importer["sRGBTexture"].flag(true);
+    const Value settings = importer["textureSettings"];
+    const Value wrap = settings["wrapMode"];
+    read_sampler(settings["filterMode"], settings["wrapU"].or_else(wrap), settings["wrapV"].or_else(wrap),
+                 TextureWrap::repeat, texture);
+}
+
 Texture texture_of_file(const Library& library, const Asset& asset) {
     Texture texture;
     texture.name = stem_of(asset.source);
     texture.read_bytes = [&library, &asset] { return library.contents(asset); };
-    describe_file(texture.read_bytes(), std::string(file_name_of(asset.source)), texture);
-    apply_importer(library.importer(asset), texture);
+    const Bytes file = texture.read_bytes();
+    describe_file(file, std::string(file_name_of(asset.source)), texture);
+    (is_dds(file) ? apply_dds_importer : apply_importer)(library.importer(asset), texture);
     return texture;
 }
 
@@ -145,6 +180,31 @@ void read_format(const Object& object, UnityVersion version, Texture& texture) {
     texture.is_hdr = info.is_hdr;
 }
 
+/// A build for a console may store a texture in the order of that GPU, which its m_PlatformBlob then describes.
+void read_tiling(const Library& library, const Object& object, Texture& texture) {
+    constexpr int switch_platform = 38;
+    constexpr size_t tile_height_offset = 8;
+    constexpr uint32_t highest_tile = 5;
+    constexpr int rgb24_format = 3, bgr24_format = 8, bgra32_format = 14;
+    const Bytes blob = object.fields["m_PlatformBlob"].bytes();
+    if (blob.empty() || texture_format_info(texture.format).is_crunched) return;
+    if (library.objects(*object.key.asset).target_platform() != switch_platform ||
+        blob.size() < tile_height_offset + sizeof(uint32_t)) {
+        library.report().warn(
+            Code::unsupported, {object.key.asset->source, texture.name},
+            "the texture is stored in a console's own order, which is not read, so its pixels may be scrambled");
+        return;
+    }
+    const auto log2_gobs = load<uint32_t>(blob.data() + tile_height_offset);
+    if (log2_gobs > highest_tile)
+        fail(Code::damaged, "the texture's m_PlatformBlob gives tiles that the Switch does not have");
+    if (log2_gobs == 0 && !object.fields["m_IsPreProcessed"].flag()) return;
+    texture.switch_gobs_per_tile = 1 << log2_gobs;
+    // That GPU has no pixels of three bytes.
+    if (texture.format == rgb24_format) texture.format = rgba32_format;
+    if (texture.format == bgr24_format) texture.format = bgra32_format;
+}
+
 Texture texture_of_object(const Library& library, ObjectKey key) {
     const Object object = library.read(key);
     const Value fields = object.fields;
@@ -165,6 +225,7 @@ Texture texture_of_object(const Library& library, ObjectKey key) {
         describe_file(stored_bytes(library, object), texture.name + ".tga", texture);
     } else {
         read_format(object, library.objects(*key.asset).version(), texture);
+        read_tiling(library, object, texture);
     }
     return texture;
 }
@@ -186,7 +247,7 @@ Texture built_in_texture(ObjectKey key) {
     constexpr int64_t default_particle = 10300;
     constexpr int64_t default_particle_system = 10307;
     constexpr int side = 64;
-    if (key.asset->built_in != BuiltIn::extra || (key.id != default_particle && key.id != default_particle_system))
+    if (key.id != default_particle && key.id != default_particle_system)
         fail(Code::not_converted, "the built-in texture {} is part of Unity, not of the input", key.id);
     Texture texture;
     texture.name = key.id == default_particle ? "Default-Particle" : "Default-ParticleSystem";

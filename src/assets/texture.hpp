@@ -53,8 +53,10 @@ struct Texture {
     /// A Texture2D's m_LightmapFormat, which tells how a lightmap or a normal map is encoded.
     int usage = 0;
 
-    /// Unity's TextureFormat of the bytes, or 0 when they are an image file's.
+    /// Unity's TextureFormat of the bytes, or 0 when they are those of an image file other than DDS.
     int format = 0;
+    /// As in StoredTexture.
+    int switch_gobs_per_tile = 0;
     /// Of an image file: its name, and ".png" or ".jpg" if any glTF reader takes it as it is.
     std::string file_name;
     std::string_view web_extension;

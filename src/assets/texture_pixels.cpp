@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint8_t full = 255;
 
-bool is_file(const Texture& texture) {
+bool is_encoded_image(const Texture& texture) {
     return texture.format == 0;
 }
 
@@ -24,6 +24,7 @@ StoredTexture stored_layer(const Texture& texture, int layer, const Bytes& data)
     if (layer < 0 || layer >= texture.layers) fail(Code::damaged, "the texture has no layer {}", layer);
     if (data.empty()) fail(Code::not_converted, "the texture has no saved pixels");
     StoredTexture stored{texture.format, texture.stored_width, texture.stored_height, data};
+    stored.switch_gobs_per_tile = texture.switch_gobs_per_tile;
     if (texture_format_info(texture.format).is_crunched) {
         stored.crunch_face = layer;
         return stored;
@@ -48,14 +49,14 @@ Pixels<Channel> upright(Pixels<Channel> image, TextureShape shape) {
 
 FloatImage stored_floats(const Texture& texture, int layer, TaskPool& pool) {
     const Bytes data = texture.read_bytes();
-    if (is_file(texture)) return decode_image_float(data, texture.file_name);
+    if (is_encoded_image(texture)) return decode_image_float(data, texture.file_name);
     return upright(decode_texture_float(stored_layer(texture, layer, data), pool), texture.shape);
 }
 
 Image stored_pixels(const Texture& texture, const TextureRequest& request, TaskPool& pool) {
     if (texture.is_hdr && !request.raw) return to_srgb8(stored_floats(texture, request.layer, pool));
     const Bytes data = texture.read_bytes();
-    if (is_file(texture)) return decode_image(data, texture.file_name);
+    if (is_encoded_image(texture)) return decode_image(data, texture.file_name);
     return upright(decode_texture(stored_layer(texture, request.layer, data), pool), texture.shape);
 }
 
@@ -97,10 +98,10 @@ void apply_import(const Texture& texture, Image& image) {
 Image decode_pixels(const Texture& texture, const TextureRequest& request, TaskPool& pool) {
     Image image = stored_pixels(texture, request, pool);
     const bool holds_normals = !request.raw && (texture.is_normal_map || request.as_normal_map);
-    if (holds_normals && !is_file(texture)) rebuild_normal_map(image);
+    if (holds_normals && !is_encoded_image(texture)) rebuild_normal_map(image);
     if (const auto [width, height] = wanted_size(texture, request); width != image.width || height != image.height)
         image = resized(image, width, height, texture.is_srgb && !holds_normals);
-    if (!request.raw && is_file(texture)) apply_import(texture, image);
+    if (!request.raw && !texture.file_name.empty()) apply_import(texture, image);
     return image;
 }
 

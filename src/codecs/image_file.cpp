@@ -43,7 +43,7 @@ struct Reader {
 constexpr Reader readers[] = {
     {Format::png, 8256, inspect_png, decode_png, decode_with_stb<float>},
     {Format::jpeg, 1024, inspect_jpeg, decode_with_stb<uint8_t>, decode_with_stb<float>},
-    {Format::tga, 64, inspect_with_stb, decode_with_stb<uint8_t>, decode_with_stb<float>},
+    {Format::tga, 64, inspect_with_stb, decode_tga<uint8_t>, decode_tga<float>},
     {Format::bmp, 8, inspect_with_stb, decode_with_stb<uint8_t>, decode_with_stb<float>},
     {Format::gif, 4096, inspect_with_stb, decode_with_stb<uint8_t>, decode_with_stb<float>},
     {Format::hdr, 16, inspect_with_stb, nullptr, decode_with_stb<float>},
@@ -55,7 +55,8 @@ constexpr Reader readers[] = {
 const Reader& reader_of(Format format) {
     const Reader* reader = std::ranges::find(readers, format, &Reader::format);
     if (reader == std::end(readers))
-        fail(Code::unrecognised, "not a PNG, JPEG, TGA, PSD, TIFF, BMP, GIF, EXR or HDR image; save it as one of them");
+        fail(Code::unrecognised,
+             "not a PNG, JPEG, TGA, PSD, TIFF, BMP, GIF, EXR, HDR or DDS image; save it as one of them");
     return *reader;
 }
 
@@ -79,6 +80,12 @@ ImageFileFormat image_format_of(ByteSpan head, std::string_view file_name) {
         if (as_text(head).starts_with(signature.bytes)) return signature.format;
     if (is_bmp(as_text(head))) return Format::bmp;
     return could_be_tga(head) && extension_of(file_name) == ".tga" ? Format::tga : Format::none;
+}
+
+bool is_image_name(std::string_view path) {
+    constexpr std::string_view extensions[] = {".bmp", ".dds", ".exr", ".gif", ".hdr", ".jpeg",
+                                               ".jpg", ".png", ".psd", ".tga", ".tif", ".tiff"};
+    return std::ranges::find(extensions, extension_of(path)) != std::end(extensions);
 }
 
 ImageFileInfo inspect_image(ByteSpan file, std::string_view file_name) {

@@ -9,6 +9,9 @@ enum class ImageFileFormat { none, png, jpeg, tga, psd, tiff, bmp, gif, exr, hdr
 /// Tells by the first 32 bytes. TGA has no signature, so it also needs a name that ends in .tga.
 ImageFileFormat image_format_of(ByteSpan head, std::string_view file_name);
 
+/// Whether the path ends like that of an image which is read, a DDS file included.
+bool is_image_name(std::string_view path);
+
 struct ImageFileInfo {
     ImageFileFormat format = ImageFileFormat::none;
     int width = 0;

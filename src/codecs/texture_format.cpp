@@ -4,6 +4,7 @@
 #include "codecs/gpu/codecs.hpp"
 #include "codecs/gpu/crunch/crunch.hpp"
 #include "codecs/gpu/pvrtc.hpp"
+#include "codecs/gpu/switch_tiles.hpp"
 
 #include <algorithm>
 #include <array>
@@ -129,6 +130,9 @@ Pixels<Channel> decode(const StoredTexture& texture, TaskPool& pool) {
     Bytes blocks(texture.data, nullptr);
     if (format.has(crunched))
         blocks = gpu::crunch::unpack(texture.data, *format.codec, texture.width, texture.height, texture.crunch_face);
+    else if (texture.switch_gobs_per_tile != 0)
+        blocks = gpu::untile_switch(texture.data, *format.codec, texture.width, texture.height,
+                                    texture.switch_gobs_per_tile);
     if (blocks.size() < size)
         fail(Code::damaged, "{} x {} pixels of {} take {} bytes, but there are {}", texture.width, texture.height,
              format.name, size, blocks.size());

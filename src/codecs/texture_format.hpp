@@ -13,6 +13,8 @@ struct StoredTexture {
     ByteSpan data;
     /// Crunch only: which face of a cubemap, since one stream holds all six.
     int crunch_face = 0;
+    /// Not 0 if the blocks lie in the tiles of the Nintendo Switch: how many GOBs high those are.
+    int switch_gobs_per_tile = 0;
 };
 
 struct TextureFormatInfo {

@@ -46,6 +46,9 @@ public:
 
     /// Of the numbers inside its byte arrays, such as vertices. Those of a Value are already converted.
     virtual std::endian byte_order() const { return std::endian::little; }
+    /// Unity's BuildTarget number, or `editor_platform` for a source asset.
+    virtual int target_platform() const { return editor_platform; }
+    static constexpr int editor_platform = -2;
 
     /// The index of the object with that id.
     std::optional<size_t> find(int64_t id) const;

@@ -130,3 +130,12 @@ def test_unpacked_data_past_the_memory_budget_goes_to_disk(project, refusal, tmp
     zeros = gzip.compress(bytes(MEBIBYTE)) * (size // MEBIBYTE + 1)
     (tmp_path / "Zeros.unitypackage").write_bytes(gzip.compress(start) + zeros)
     assert refusal(tmp_path / "Zeros.unitypackage", "--memory", "16MB", status=0) == ""
+
+
+@pytest.mark.skipif(not IS_PLAIN_BUILD, reason="memory cannot be capped")
+def test_an_image_too_large_for_the_memory_is_not_called_damaged(project, unprefab, tmp_path):
+    side = 12_000
+    runs = b"\xff\x10\x20\x30" * (side * side // 128)
+    project.file("Assets/Vast.tga", struct.pack("<3B5x4H2B", 0, 0, 10, 0, 0, side, side, 24, 0) + runs)
+    result = unprefab.run("extract", project, "--jobs", 1, "-o", tmp_path / "out", status=1, preexec_fn=cap)
+    assert "out of memory" in result.stderr and "damaged" not in (tmp_path / "out/report.json").read_text()

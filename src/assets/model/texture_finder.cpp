@@ -2,6 +2,7 @@
 
 #include "assets/library.hpp"
 #include "base/text.hpp"
+#include "codecs/image_file.hpp"
 
 #include <algorithm>
 
@@ -9,12 +10,6 @@ namespace unprefab {
 namespace {
 
 constexpr int64_t texture_file_id = 2'800'000;
-
-bool is_image_name(std::string_view path) {
-    constexpr std::string_view extensions[] = {".bmp", ".dds", ".exr", ".gif", ".hdr", ".jpeg",
-                                               ".jpg", ".png", ".psd", ".tga", ".tif", ".tiff"};
-    return std::ranges::find(extensions, extension_of(path)) != std::end(extensions);
-}
 
 std::string_view stored_path(const ufbx_texture& texture) {
     return text_of(texture.relative_filename.length != 0 ? texture.relative_filename : texture.absolute_filename);

@@ -17,6 +17,8 @@ ImageFileInfo inspect_jpeg(ByteSpan file);
 ImageFileInfo inspect_with_stb(ByteSpan file);
 template <class Channel>
 Pixels<Channel> decode_with_stb(ByteSpan file);
+template <class Channel>
+Pixels<Channel> decode_tga(ByteSpan file);
 
 ImageFileInfo inspect_psd(ByteSpan file);
 template <class Channel>

@@ -12,7 +12,7 @@ class Report;
 /// so.
 bool is_serialized_file(ByteSpan head, uint64_t file_size);
 
-/// Unity's binary object file, of format 9 to 23, in either byte order.
+/// Unity's binary object file, of format 5 to 23, in either byte order.
 class SerializedFile final : public ObjectFile {
 public:
     /// Reads the header and the tables, and throws Error if it cannot. `assumed_version` counts when the file's own was
@@ -31,13 +31,10 @@ public:
     /// Never unknown: the file's own, else the assumed one, else what its format and its types suggest.
     UnityVersion version() const override;
     std::endian byte_order() const override;
+    int target_platform() const override;
 
     /// Reads an object with the caller's layout, which must outlive the Value. Throws Error unless it fits exactly.
     Value read_as(size_t index, const Layout& layout, Arena& arena, const ManagedLayouts& managed = {}) const;
-
-    /// Unity's BuildTarget number, or `editor_platform` for a source asset.
-    int target_platform() const;
-    static constexpr int editor_platform = -2;
 
 private:
     struct State;

@@ -25,7 +25,7 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/stage.cmake)
 
-add_stage(base USES fmt::fmt Threads::Threads PkgConfig::xxhash)
+add_stage(base USES fmt::fmt Threads::Threads PkgConfig::xxhash PkgConfig::utf8proc)
 add_stage(storage USES unprefab_base PkgConfig::deflate PkgConfig::zip PkgConfig::compression OpenSSL::Crypto)
 add_stage(formats USES unprefab_base PkgConfig::compression DATA layouts/learned.txt layouts/written.txt)
 add_stage(codecs USES unprefab_base PkgConfig::deflate tinyexr PkgConfig::vorbis)

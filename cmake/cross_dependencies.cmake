@@ -1,6 +1,6 @@
 # What dependencies.cmake finds installed, for a cross build: the parts that we call of each library, compiled from
 # Debian's source of it. They are the versions that the native program links, so the same bytes come out.
-set(source_packages brotli fmtlib libdeflate libmd libogg libvorbis lz4 tiff xxhash xz-utils zlib)
+set(source_packages brotli fmtlib libdeflate libmd libogg libvorbis lz4 tiff utf8proc xxhash xz-utils zlib)
 if(WIN32)
     list(APPEND source_packages musl)
 endif()
@@ -48,11 +48,14 @@ endfunction()
 
 # Headers that a library's own configuration would write, and that our parts need nothing from.
 generate(empty/config.h "")
-generate(empty/locale_impl.h "")
+# musl's iconv switches its thread's locale, which only matters to conversions that we do not ask for.
+generate(empty/locale_impl.h "typedef void* locale_t;\n#define CURRENT_LOCALE (locale_t){0}\n#define UTF8_LOCALE 0")
 set(empty ${PROJECT_BINARY_DIR}/empty)
 
 from_source(fmt::fmt ${sources}/fmtlib FILES src/format.cc HEADERS include)
 from_source(PkgConfig::xxhash ${sources}/xxhash FILES xxhash.c HEADERS .)
+from_source(PkgConfig::utf8proc ${sources}/utf8proc FILES utf8proc.c HEADERS .)
+target_compile_definitions(cross_PkgConfig__utf8proc PUBLIC UTF8PROC_STATIC)
 from_source(OpenSSL::Crypto ${sources}/libmd FILES src/sha2.c HEADERS include INTERNAL ${empty}
             DEFINES SHA256_ONLY SHA2_UNROLL_TRANSFORM)
 from_source(PkgConfig::deflate ${sources}/libdeflate FILES lib/*.c lib/x86/*.c HEADERS .)
@@ -102,10 +105,14 @@ from_source(tiff ${sources}/tiff/libtiff FILES tif_*.c HEADERS .
 
 if(WIN32)
     find_package(Threads REQUIRED)
-    # Windows has no fnmatch.
-    file(CREATE_LINK ${sources}/musl/include/fnmatch.h ${headers}/fnmatch.h SYMBOLIC)
-    from_source(fnmatch ${sources}/musl FILES src/regex/fnmatch.c INTERNAL ${empty})
-    link_libraries(fnmatch)
+    # Windows has neither fnmatch nor iconv. Of the headers that musl's iconv.h includes, it needs only size_t.
+    foreach(header fnmatch.h iconv.h)
+        file(CREATE_LINK ${sources}/musl/include/${header} ${headers}/${header} SYMBOLIC)
+    endforeach()
+    generate(headers/features.h "")
+    generate(headers/bits/alltypes.h "#include <stddef.h>")
+    from_source(musl ${sources}/musl FILES src/regex/fnmatch.c src/locale/iconv*.c INTERNAL ${empty})
+    link_libraries(musl)
 else()
     # Without shared memory, the page needs no special headers from its server.
     add_library(Threads::Threads INTERFACE IMPORTED)

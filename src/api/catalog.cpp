@@ -3,6 +3,7 @@
 #include "assets/addressables/addressables.hpp"
 #include "base/json_writer.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 #include <numeric>
 
@@ -23,14 +24,15 @@ public:
         : library_(library), mounted_(mounted), catalog_(*mounted.catalog), print_(print) {}
 
     void print_text(std::span<const KeyIndex> keys, bool with_bundles) {
-        print_(fmt::format("{}: {}, {} keys\n", mounted_.place.path(), catalog_.format(), catalog_.key_count()));
+        print_(fmt::format("{}: {}, {} keys\n", printable(mounted_.place.path()), catalog_.format(),
+                           catalog_.key_count()));
         for_each_key(keys, [&](KeyIndex key) {
-            std::string lines = catalog_.key(key).text + '\n';
+            std::string lines = printable(catalog_.key(key).text) + '\n';
             for (const LocationId id : catalog_.locations(key)) {
                 const Location location = catalog_.location(id);
-                lines += fmt::format("  {} ({})\n", location.internal_id, location.type);
+                lines += fmt::format("  {} ({})\n", printable(location.internal_id), printable(location.type));
                 for (const size_t place : bundle_places(id))
-                    if (with_bundles) lines += fmt::format("    {}\n", whereabouts(bundles_[place]));
+                    if (with_bundles) lines += fmt::format("    {}\n", printable(whereabouts(bundles_[place])));
             }
             print_(lines);
         });
@@ -71,8 +73,8 @@ public:
                         fail(Code::damaged, "the bundle {} has {} bytes, but should have {}", file.path(),
                              file.file->source->size(), location.bundle->size);
                 });
-        return fmt::format("{}: {} of {} bundles are there and have their size\n", mounted_.place.path(), sound,
-                           bundles_.size());
+        return fmt::format("{}: {} of {} bundles are there and have their size\n", printable(mounted_.place.path()),
+                           sound, bundles_.size());
     }
 
 private:

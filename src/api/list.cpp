@@ -6,6 +6,7 @@
 #include "assets/prefab/prefabs.hpp"
 #include "base/json_writer.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "recipes/recipe_run.hpp"
 
 #include <set>
@@ -84,15 +85,16 @@ void print_json(const Library& library, std::span<const Root> roots, const Print
 
 void print_text(const Library& library, std::span<const Root> roots, const Print& print) {
     const std::vector<const Asset*> built = readable_built_files(library);
-    for (const std::string& version : unity_versions(library, built)) print(fmt::format("Unity {}\n", version));
-    for (const Root& root : roots) print(fmt::format("{:<7} {}\n", name_of(root.kind), root.source));
+    for (const std::string& version : unity_versions(library, built))
+        print(fmt::format("Unity {}\n", printable(version)));
+    for (const Root& root : roots) print(fmt::format("{:<7} {}\n", name_of(root.kind), printable(root.source)));
     std::map<ClassId, size_t> classes;
     for (const Asset* asset : built)
         for (const ObjectInfo& info : library.objects(*asset).objects()) ++classes[info.class_id];
     std::map<std::string, size_t> counts;
     for (const auto& [class_id, count] : classes) counts[class_name(class_id)] = count;
     for (const Asset* asset : requested_source_assets(library)) ++counts["*" + extension_of(asset->source)];
-    for (const auto& [kind, count] : counts) print(fmt::format("{:>7} {}\n", count, kind));
+    for (const auto& [kind, count] : counts) print(fmt::format("{:>7} {}\n", count, printable(kind)));
 }
 
 Outcome list_with(decltype(print_text) printer, const Inputs& inputs, const Print& print) {

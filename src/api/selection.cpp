@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 #include <algorithm>
 #include <set>
@@ -33,9 +34,9 @@ double likeness(std::string_view wanted, std::string_view name) {
 
 std::string near_misses(std::span<const Selectable> things, std::string_view pattern) {
     constexpr size_t most = 5;
-    const std::string wanted = lower_case(stem_of(pattern));
+    const std::string wanted = match_key(stem_of(pattern));
     std::set<std::pair<double, std::string_view>> ranked;
-    for (const Selectable& thing : things) ranked.emplace(-likeness(wanted, lower_case(thing.name)), thing.source);
+    for (const Selectable& thing : things) ranked.emplace(-likeness(wanted, match_key(thing.name)), thing.source);
     std::string text;
     for (size_t shown = 0; const auto& [score, source] : ranked) {
         if (shown == most) break;
@@ -47,11 +48,10 @@ std::string near_misses(std::span<const Selectable> things, std::string_view pat
 std::vector<size_t> select(std::span<const Selectable> things, std::span<const std::string> patterns, Report& report) {
     std::set<size_t> chosen;
     for (const std::string& written : patterns) {
-        std::string pattern = lower_case(written);
+        std::string pattern = match_key(written);
         std::ranges::replace(pattern, '\\', '/');
         // Names hold brackets, so an exact match wins.
-        std::vector<size_t> found =
-            matching(things, [&](std::string_view text) { return equal_ignoring_case(text, pattern); });
+        std::vector<size_t> found = matching(things, [&](std::string_view text) { return names_match(text, pattern); });
         if (found.empty()) found = matching(things, [&](std::string_view text) { return matches_glob(pattern, text); });
         if (found.empty())
             report.add(Level::error, Code::no_match, {},

@@ -21,6 +21,8 @@ struct Asset {
     Source data;
     /// Null when there is no .meta.
     Source meta;
+    /// As in StoredFile.
+    Source meta_data;
     const Volume* volume = nullptr;
     /// Where it lies in that volume.
     std::string_view stored_path;

@@ -1,6 +1,7 @@
 #include "assets/asset_index.hpp"
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 #include <algorithm>
 
@@ -24,7 +25,11 @@ const Asset* nearest(std::span<const Asset* const> candidates, const Asset* near
 
 void AssetIndex::add(const Asset& asset) {
     if (asset.guid) by_guid_[asset.guid].push_back(&asset);
-    by_stem_[lower_case(stem_of(asset.source))].push_back(&asset);
+    by_stem_[match_key(stem_of(asset.source))].push_back(&asset);
+}
+
+void AssetIndex::forget_guid(const Asset& asset) {
+    std::erase(by_guid_[asset.guid], &asset);
 }
 
 const Asset* AssetIndex::by_guid(const Guid& guid, const Asset* near) const {
@@ -34,17 +39,16 @@ const Asset* AssetIndex::by_guid(const Guid& guid, const Asset* near) const {
 
 const Asset* AssetIndex::by_source(std::string_view source, const Asset* near) const {
     return nearest(by_stem(stem_of(source)), near,
-                   [&](const Asset& asset) { return equal_ignoring_case(asset.source, source); });
+                   [&](const Asset& asset) { return names_match(asset.source, source); });
 }
 
 const Asset* AssetIndex::by_file_name(std::string_view path, const Asset* near) const {
-    return nearest(by_stem(stem_of(path)), near, [&](const Asset& asset) {
-        return equal_ignoring_case(file_name_of(asset.source), file_name_of(path));
-    });
+    return nearest(by_stem(stem_of(path)), near,
+                   [&](const Asset& asset) { return names_match(file_name_of(asset.source), file_name_of(path)); });
 }
 
 std::span<const Asset* const> AssetIndex::by_stem(std::string_view stem) const {
-    const auto found = by_stem_.find(lower_case(stem));
+    const auto found = by_stem_.find(match_key(stem));
     if (found == by_stem_.end()) return {};
     return found->second;
 }

@@ -11,6 +11,8 @@ namespace unprefab {
 class AssetIndex {
 public:
     void add(const Asset& asset);
+    /// From now on its GUID leads to the other assets that have it.
+    void forget_guid(const Asset& asset);
 
     const Asset* by_guid(const Guid& guid, const Asset* near) const;
     const Asset* by_source(std::string_view source, const Asset* near) const;

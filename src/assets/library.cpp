@@ -1,11 +1,15 @@
 #include "assets/library_state.hpp"
 
+#include "assets/duplicate_guids.hpp"
 #include "assets/field_watcher.hpp"
+#include "assets/meta_data.hpp"
 #include "assets/model/model.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/serialized/serialized_file.hpp"
 #include "formats/yaml/yaml_file.hpp"
 #include "formats/yaml/yaml_parser.hpp"
+#include "storage/container_format.hpp"
 
 #include <algorithm>
 
@@ -25,25 +29,28 @@ void require_no_lfs_pointer(ByteSpan head) {
         fail(Code::unsupported, "{} models are not read; export it as FBX", format);
     if (const std::string extension = extension_of(asset.source); extension == ".glb" || extension == ".gltf")
         fail(Code::unsupported, "glTF models are not read; open this file beside the output, or export it as FBX");
+    if (const std::string_view format = foreign_archive_format(*asset.data); !format.empty())
+        fail(Code::unsupported, "{} archives are not read; unpack it first", format);
+    if (starts_like_utf16(head.text())) fail(Code::unsupported, "the file is saved as UTF-16; save it as UTF-8");
     if (head.empty()) fail(Code::damaged, "the file is empty");
     fail(Code::unrecognised, "it is not a Unity asset, an FBX or OBJ model, a package or a bundle; it may be damaged "
                              "or encrypted");
 }
 
-/// A game's folder holds much else, so only a file that is named like built content is missed when it is none.
-bool is_named_like_built_content(const Asset& asset) {
-    constexpr std::string_view extensions[] = {".ab", ".assetbundle", ".assets", ".bundle", ".unity3d"};
-    return !asset.is_built && asset.is_requested && !asset.meta &&
-           std::ranges::count(extensions, extension_of(asset.source)) != 0;
+/// A folder holds much else, so a file that cannot be read is missed only if it is named like built content or is an
+/// archive.
+bool may_hold_content(const Asset& asset) {
+    constexpr std::string_view built[] = {".ab", ".assetbundle", ".assets", ".bundle", ".unity3d"};
+    constexpr std::string_view archives[] = {".7z", ".rar", ".tar", ".tgz", ".zip"};
+    if (asset.is_built || !asset.is_requested || asset.meta) return false;
+    const std::string extension = extension_of(asset.source);
+    if (std::ranges::count(built, extension) != 0) return true;
+    return (std::ranges::count(archives, extension) != 0 || extension_of(stem_of(asset.source)) == ".tar") &&
+           !foreign_archive_format(*asset.data).empty();
 }
 
-void report_duplicate_guids(const Shelf& shelf, Report& report) {
-    for (const Asset* asset : shelf.assets) {
-        const Asset* first = asset->meta ? shelf.index.by_guid(asset->guid, nullptr) : nullptr;
-        if (first && first->source != asset->source && asset->is_requested)
-            report.warn(Code::duplicate_guid, {asset->source},
-                        fmt::format("{} has the same GUID; a reference leads to the nearer of the two", first->source));
-    }
+bool holds_game_objects(const ObjectFile* file) {
+    return file && std::ranges::count(file->objects(), ClassId::game_object, &ObjectInfo::class_id) != 0;
 }
 
 } // namespace
@@ -58,7 +65,8 @@ void Shelf::stock(uint32_t first_index) {
 }
 
 Library::State::State(const LibrarySettings& settings, Report& report, TaskPool& pool)
-    : assumed_version(settings.unity_version), storage(settings.memory_budget, report),
+    : assumed_version(settings.unity_version),
+      storage(settings.memory_budget, report, NameEncoding(settings.name_encoding)),
       addressables(settings.catalogs, report), inputs(storage, report, pool) {
     for (const std::string& path : settings.id_tables)
         report.attempt(Level::error, {path}, [&] { id_tables.push_back(storage.open_file(path)->read_all()); });
@@ -87,18 +95,33 @@ Library::State::State(const LibrarySettings& settings, Report& report, TaskPool&
     add_built_in(BuiltIn::extra, "unity_builtin_extra", "0000000000000000f000000000000000");
 }
 
+const ObjectFile* Library::State::meta_data_of(const Asset& asset, Report& report) {
+    if (!asset.meta_data) return nullptr;
+    const auto open = [&]() -> std::unique_ptr<const ObjectFile> {
+        try {
+            return std::make_unique<SerializedFile>(asset.source, asset.meta_data, layouts, report);
+        } catch (const Error& error) {
+            report.warn(error.code(), {asset.source},
+                        fmt::format("its metaData in the package cannot be read, so default settings are used: {}",
+                                    error.what()));
+            return nullptr;
+        }
+    };
+    return OpenAsset::of(asset).meta_data_objects.get(open).get();
+}
+
 Library::Library(const LibrarySettings& settings, Report& report, TaskPool& pool)
     : report_(report), pool_(pool), field_watcher_(settings.field_watcher),
       state_(std::make_unique<State>(settings, report, pool)) {
     state_->scripts = std::make_unique<Scripts>(*this, state_->assemblies);
-    report_duplicate_guids(state_->inputs, report);
+    settle_duplicate_guids(state_->inputs.assets, state_->inputs.index, report);
     const std::span<const Asset* const> all = state_->inputs.assets;
     for (size_t i = 0; i < all.size(); ++i) {
         const Asset& asset = *all[i];
         const bool is_named = std::ranges::binary_search(state_->inputs.mount.named_files, i);
-        if (!is_named && !is_named_like_built_content(asset)) continue;
         report.attempt(is_named ? Level::error : Level::warning, {asset.source}, [&] {
-            if (!asset.meta && format(asset) == AssetFormat::other) refuse(asset);
+            if ((is_named || may_hold_content(asset)) && !asset.meta && format(asset) == AssetFormat::other)
+                refuse(asset);
         });
     }
     // Files without type trees borrow from the others, so all are open before any is read.
@@ -112,6 +135,10 @@ Library::~Library() = default;
 
 Layouts& Library::layouts() const {
     return state_->layouts;
+}
+
+const NameEncoding& Library::name_encoding() const {
+    return state_->storage.name_encoding();
 }
 
 const Addressables& Library::addressables() const {
@@ -180,6 +207,8 @@ AssetFormat Library::format(const Asset& asset) const {
     return OpenAsset::of(asset).format.get([&] {
         const Bytes head = in_file(asset.source, [&] { return asset.data->read_head(1024); });
         if (is_unity_yaml(head)) return AssetFormat::yaml;
+        if (prefers_meta_data(asset, head) && holds_game_objects(state_->meta_data_of(asset, report_)))
+            return AssetFormat::imported;
         if (is_model(head, file_name_of(asset.source))) return AssetFormat::model;
         return is_serialized_file(head, asset.data->size()) ? AssetFormat::serialized : AssetFormat::other;
     });
@@ -197,6 +226,8 @@ Value Library::importer(const Asset& asset) const {
             require_no_conflict(text);
             for (const Value block : parse_yaml(text, text, meta.arena))
                 if (block.key().ends_with("Importer")) meta.importer = block;
+            if (const ObjectFile* file = meta.importer ? nullptr : state_->meta_data_of(asset, report_))
+                meta.importer = importer_in_meta_data(*file, meta.arena);
             if (field_watcher_ && meta.importer)
                 meta.importer = field_watcher_->watched(meta.importer.key(), meta.importer, meta.arena);
         });
@@ -229,6 +260,8 @@ const ObjectFile& Library::objects(const Asset& asset) const {
         switch (format(asset)) {
         case AssetFormat::yaml: return std::make_unique<YamlFile>(contents(asset));
         case AssetFormat::model: return std::make_unique<Model>(*this, asset);
+        case AssetFormat::imported:
+            return std::make_unique<SerializedFile>(asset.source, asset.meta_data, state_->layouts, report_);
         case AssetFormat::other: break;
         case AssetFormat::serialized:
             const UnityVersion assumed = state_->assumed_version.major != 0

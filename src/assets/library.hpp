@@ -10,10 +10,17 @@ namespace unprefab {
 class Addressables;
 class FieldWatcher;
 class Layouts;
+class NameEncoding;
 class Scripts;
 
 /// What an asset holds, told by its content.
-enum class AssetFormat { other, yaml, serialized, model };
+enum class AssetFormat {
+    other,
+    yaml,
+    serialized,
+    model,
+    imported, ///< a model of an old package, whose objects are those that Unity imported into its `metaData`
+};
 
 /// How Addressables catalogs among the inputs are used.
 struct CatalogSettings {
@@ -65,6 +72,7 @@ public:
     TaskPool& pool() const { return pool_; }
     FieldWatcher* field_watcher() const { return field_watcher_; }
     Layouts& layouts() const;
+    const NameEncoding& name_encoding() const;
     const Addressables& addressables() const;
     const Scripts& scripts() const;
     /// The contents of LibrarySettings::id_tables.
@@ -73,17 +81,17 @@ public:
     /// By input, then by path. It has no .meta files and no folders.
     std::span<const Asset* const> assets() const;
     const Asset* find(const Guid& guid) const;
-    /// By its `source`, in any letter case. One from the same volume as `near` wins.
+    /// By its `source`, as names_match compares. One from the same volume as `near` wins.
     const Asset* find(std::string_view source, const Asset* near = nullptr) const;
     /// By a path that `file` gives, taken from its own folder.
     const Asset* find_beside(const Asset& file, std::string_view relative_path) const;
-    /// Those whose file name without its extension is `stem`, in any letter case, in the order of assets().
+    /// Those whose file name without its extension matches `stem`, in the order of assets().
     std::span<const Asset* const> find_by_stem(std::string_view stem) const;
 
     /// Throws Error for a Git LFS pointer, with the way out.
     Bytes contents(const Asset& asset) const;
     AssetFormat format(const Asset& asset) const;
-    /// The importer's block of the .meta, such as ModelImporter, with that as its key; absent if there is none.
+    /// The importer's block of the .meta or `metaData`, with a key such as ModelImporter; absent if there is none.
     Value importer(const Asset& asset) const;
     /// The first object of a settings file of the project around `asset`, such as "ProjectSettings.asset".
     std::optional<Object> project_settings(const Asset& asset, std::string_view file_name) const;

@@ -3,6 +3,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace unprefab {
 namespace {
@@ -35,12 +36,14 @@ uint64_t Library::stamp_of_asset(std::string_view source) const {
     const AssetIndex& index = state_->inputs.index;
     Stamp stamp;
     for (const Asset* asset : index.by_stem(stem_of(source))) {
-        if (!equal_ignoring_case(file_name_of(asset->source), file_name_of(source))) continue;
+        if (!names_match(file_name_of(asset->source), file_name_of(source))) continue;
         if (asset->meta && asset->source != source) continue;
         add_place(stamp, *asset);
         stamp.add(index.by_guid(asset->guid, nullptr) == asset);
+        if (index.by_guid(asset->guid, asset) != asset) stamp.add(std::string_view("replaced"));
         stamp.add(Report().attempt(Level::info, {}, [&] {
             stamp.add(stamp_of_data(*asset)).add(asset->meta ? stamp_of_content(*asset->meta) : 0);
+            if (asset->meta_data) stamp.add(stamp_of_content(*asset->meta_data));
         }));
     }
     return stamp.value;

@@ -25,6 +25,8 @@ struct OpenAsset : Asset {
     mutable Once<Meta> parsed_meta;
     mutable Once<bool> is_fault_reported;
     mutable Once<std::unique_ptr<const ObjectFile>> objects;
+    /// Null if it is damaged.
+    mutable Once<std::unique_ptr<const ObjectFile>> meta_data_objects;
 };
 
 /// A Mount's assets, ready to be looked up.
@@ -43,6 +45,8 @@ struct Shelf {
 struct Library::State {
     State(const LibrarySettings& settings, Report& report, TaskPool& pool);
 
+    /// The objects of the asset's `metaData`. Null if it has none, or, with a warning, a damaged one.
+    const ObjectFile* meta_data_of(const Asset& asset, Report& report);
     /// A built file or stream, among the inputs or else beside them.
     const Asset* built_file(std::string_view path, const Asset& from, TaskPool& pool);
 

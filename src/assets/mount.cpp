@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/serialized/serialized_file.hpp"
 
 #include <algorithm>
@@ -24,6 +25,15 @@ bool is_at_or_below(std::string_view path, std::string_view folder) {
 
 std::string joined(std::string_view folder, std::string_view name) {
     return folder.empty() ? std::string(name) : fmt::format("{}/{}", folder, name);
+}
+
+/// Linux keeps the bytes of a name as the tool that unpacked it found them. Each part may be from another tool.
+std::string utf8_path(std::string_view path, const NameEncoding& encoding, Report& report, std::string_view folder) {
+    if (is_utf8(path)) return std::string(path);
+    std::string result;
+    for (const std::string_view part : split(path, '/'))
+        result = joined(result, is_utf8(part) ? std::string(part) : encoding.decode(part, report, folder));
+    return result;
 }
 
 /// Reading the one line is much faster than parsing every .meta of a project.
@@ -92,7 +102,7 @@ void Mount::add_place(const Surroundings& place, const Request& request) {
 }
 
 Volume Mount::open_surroundings(const Surroundings& place) {
-    Volume all;
+    Volume all{.folder_name = std::string(file_name_of(place.root))};
     for (const std::string& folder : place.folders)
         for (StoredFile& file : storage_.open_folder(folder.empty() ? place.root : joined(place.root, folder)).files)
             all.files.push_back({joined(folder, file.path), std::move(file.source)});
@@ -109,6 +119,7 @@ Volume Mount::open_surroundings(const Surroundings& place) {
 
 std::vector<Mount::Member> Mount::members_of(const Volume& volume, const VolumeLayout& layout, const Request& request) {
     std::vector<Member> members;
+    Report unrequested;
     bool has_source_content = false;
     for (const StoredFile& file : volume.files) {
         if (VolumeLayout::is_meta(file.path)) continue;
@@ -116,15 +127,17 @@ std::vector<Mount::Member> Mount::members_of(const Volume& volume, const VolumeL
         member.file = &file;
         member.meta = layout.meta_of(file);
         member.is_named = std::ranges::count(request, file.path) != 0;
-        member.asset = {.source = std::string(layout.project_path(file.path)),
-                        .data = file.source,
+        member.asset = {.data = file.source,
                         .meta = member.meta ? member.meta->source : nullptr,
+                        .meta_data = file.meta_data,
                         .volume = &volume,
                         .stored_path = file.path};
         member.asset.is_requested = std::ranges::any_of(request, [&](const std::string& wanted) {
             return is_at_or_below(file.path, wanted) &&
                    (!layout.is_in_package_cache(file.path) || layout.is_in_package_cache(wanted));
         });
+        member.asset.source = utf8_path(layout.project_path(file.path), storage_.name_encoding(),
+                                        member.asset.is_requested ? report_ : unrequested, volume.folder_name);
         has_source_content |=
             member.asset.is_requested && member.meta && has_extension(file.path, {".unity", ".prefab", ".fbx", ".obj"});
     }
@@ -137,16 +150,19 @@ std::vector<Mount::Member> Mount::members_of(const Volume& volume, const VolumeL
 void Mount::follow_catalogs(const Volume& volume, std::span<Member> members, std::span<const std::string> select) {
     if (!addressables || volume.kind == Volume::Kind::bundle || volume.kind == Volume::Kind::package) return;
     std::vector<const StoredFile*> candidates;
-    for (const Member& member : members)
-        if (member.asset.is_requested && !member.is_project_asset &&
-            (member.is_named || is_named_like_catalog(member.file->path)))
-            candidates.push_back(member.file);
-    const Addressables::Verdict verdict = addressables->add_volume(storage_, volume, candidates, select);
+    StaleFiles stale;
+    for (const Member& member : members) {
+        if (!member.asset.is_requested || member.is_project_asset) continue;
+        if (member.is_named || is_named_like_catalog(member.file->path)) candidates.push_back(member.file);
+        if (!member.is_named) stale.consider(*member.file);
+    }
+    const Addressables::Verdict verdict = addressables->add_volume(storage_, volume, candidates, select, stale);
     for (Member& member : members) {
         const bool is_needed = verdict.needed.contains(member.file) ||
                                (verdict.has_damage && has_extension(member.file->path, {".bundle"}));
         const bool is_passed_over =
-            !member.is_named && (!verdict.wants_others || verdict.unneeded.contains(member.file));
+            !member.is_named &&
+            (!verdict.wants_others || verdict.unneeded.contains(member.file) || stale.contains(*member.file));
         member.asset.is_requested =
             !verdict.catalogs.contains(member.file) && (is_needed || (member.asset.is_requested && !is_passed_over));
     }
@@ -204,7 +220,15 @@ std::vector<Mount::Member> Mount::examined_members(const Volume& volume, const R
 
 void Mount::add_volume(Volume opened, const Request& request, int depth) {
     const Volume& volume = *volumes_.emplace_back(std::make_unique<Volume>(std::move(opened)));
-    add_members(examined_members(volume, request, depth), depth);
+    std::vector<Member> members = examined_members(volume, request, depth);
+    // Of packages that hold the same asset the first wins, so they keep the order in which the user named them.
+    if (request.size() > 1)
+        std::ranges::stable_sort(members, {}, [&](const Member& member) {
+            const bool may_overlap =
+                member.is_named && member.contents && member.contents->kind != Volume::Kind::bundle;
+            return may_overlap ? std::ranges::find(request, member.file->path) - request.begin() : -1;
+        });
+    add_members(std::move(members), depth);
 }
 
 void Mount::add_members(std::vector<Member> members, int depth) {

@@ -1,6 +1,7 @@
 #include "assets/volume_layout.hpp"
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 #include <algorithm>
 
@@ -14,7 +15,8 @@ constexpr std::string_view meta_suffix = ".meta";
 VolumeLayout::VolumeLayout(const Volume& volume) {
     for (const StoredFile& file : volume.files)
         if (is_meta(file.path))
-            metas_.emplace(lower_case(file.path).substr(0, file.path.size() - meta_suffix.size()), &file);
+            metas_.emplace(match_key(std::string_view(file.path).substr(0, file.path.size() - meta_suffix.size())),
+                           &file);
     if (volume.kind == Volume::Kind::folder || volume.kind == Volume::Kind::zip) find_projects(volume);
 }
 
@@ -39,7 +41,7 @@ bool VolumeLayout::is_meta(std::string_view path) {
 }
 
 const StoredFile* VolumeLayout::meta_of(const StoredFile& file) const {
-    const auto [first, last] = metas_.equal_range(lower_case(file.path));
+    const auto [first, last] = metas_.equal_range(match_key(file.path));
     const auto exact =
         std::find_if(first, last, [&](const auto& meta) { return meta.second->path.starts_with(file.path); });
     return exact != last ? exact->second : first != last ? first->second : nullptr;

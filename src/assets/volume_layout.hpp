@@ -24,7 +24,7 @@ public:
 private:
     void find_projects(const Volume& volume);
 
-    /// By the lower-case path of their asset. Those that differ only in case share a key.
+    /// By the match_key of their asset's path, which several may share.
     std::unordered_multimap<std::string, const StoredFile*> metas_;
     /// Each is empty or ends in a slash.
     std::vector<std::string> projects_;

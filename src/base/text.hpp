@@ -15,6 +15,8 @@ bool equal_ignoring_case(std::string_view a, std::string_view b);
 
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
+/// Without the double quotes around it, if it has them.
+std::string_view without_quotes(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// The whole text as a decimal number.

@@ -52,4 +52,20 @@ ContainerFormat container_format_of(const ByteSource& source, std::string_view f
     return may_be_brotli(text, extension) ? built_format(brotli_decoder(borrowed)->take(signature_size)) : none;
 }
 
+std::string_view foreign_archive_format(const ByteSource& source) {
+    constexpr std::pair<std::string_view, std::string_view> signatures[] = {{"7z\xBC\xAF\x27\x1C", "7z"},
+                                                                            {"Rar!\x1A\x07", "RAR"},
+                                                                            {"\xFD"
+                                                                             "7zXZ",
+                                                                             "xz"},
+                                                                            {"BZh", "bzip2"},
+                                                                            {"\x28\xB5\x2F\xFD", "Zstandard"}};
+    const Bytes head = source.read_head(tar_block);
+    for (const auto& [signature, name] : signatures)
+        if (head.text().starts_with(signature)) return name;
+    if (starts_with_tar_header(head)) return "tar";
+    if (!head.text().starts_with(gzip_signature)) return {};
+    return starts_with_tar_header(gzip_decoder(Source(Source(), &source))->take(tar_block)) ? "tar.gz" : "gzip";
+}
+
 } // namespace unprefab

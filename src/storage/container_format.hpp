@@ -16,4 +16,8 @@ enum class ContainerFormat {
 /// Throws Error only when `source` cannot be read.
 ContainerFormat container_format_of(const ByteSource& source, std::string_view file_name);
 
+/// The name of an archive format that is not read, such as "RAR", told by the first bytes; else empty. Only for a file
+/// that is no container. Throws Error only when `source` cannot be read.
+std::string_view foreign_archive_format(const ByteSource& source);
+
 } // namespace unprefab

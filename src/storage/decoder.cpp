@@ -44,6 +44,7 @@ protected:
     bool step(ByteSpan& input, std::span<uint8_t>& out) override {
         const int result = run_stream(stream_, input, out, [&] { return inflate(&stream_, Z_NO_FLUSH); });
         if (result == Z_OK || result == Z_BUF_ERROR) return true;
+        if (result == Z_MEM_ERROR) throw std::bad_alloc();
         if (result == Z_STREAM_END) return upcoming(2).text() == gzip_signature && inflateReset(&stream_) == Z_OK;
         return stop(stream_.msg && std::string_view(stream_.msg).ends_with("check") ? wrong_checksum : corrupt);
     }
@@ -108,8 +109,10 @@ public:
         // The dictionary is allocated at once, and one larger than the content is of no use.
         uint32_t& dictionary = static_cast<lzma_options_lzma*>(filters[0].options)->dict_size;
         dictionary = std::min<uint64_t>(dictionary, size);
-        ready_ = lzma_raw_decoder(&stream_, filters) == LZMA_OK;
+        const lzma_ret result = lzma_raw_decoder(&stream_, filters);
         std::free(filters[0].options);
+        if (result == LZMA_MEM_ERROR) throw std::bad_alloc();
+        ready_ = result == LZMA_OK;
     }
     ~LzmaDecoder() override { lzma_end(&stream_); }
 

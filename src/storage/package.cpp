@@ -1,6 +1,7 @@
 #include "storage/package.hpp"
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "storage/file_list.hpp"
 #include "storage/storage_state.hpp"
 #include "storage/tar.hpp"
@@ -27,17 +28,20 @@ std::string member_path(const TarMember& member) {
     return path;
 }
 
-/// The members of one GUID's folder. Previews, and the `metaData` caches of Unity 4 and older, are of no use.
+/// The members of one GUID's folder. Previews are of no use.
 struct Entry {
     Source pathname;
     Source asset;
     Source meta;
+    Source meta_data;
     bool is_cut = false;
 };
 
 std::map<std::string, Entry> entries_of(const std::vector<TarMember>& members, const Volume& volume, Report& report) {
-    constexpr std::pair<std::string_view, Source Entry::*> roles[] = {
-        {"pathname", &Entry::pathname}, {"asset", &Entry::asset}, {"asset.meta", &Entry::meta}};
+    constexpr std::pair<std::string_view, Source Entry::*> roles[] = {{"pathname", &Entry::pathname},
+                                                                      {"asset", &Entry::asset},
+                                                                      {"asset.meta", &Entry::meta},
+                                                                      {"metaData", &Entry::meta_data}};
     std::map<std::string, Entry> entries;
     for (const TarMember& member : members) {
         const std::string path = member_path(member);
@@ -61,10 +65,13 @@ std::string first_line(const ByteSource& pathname) {
     return std::string(text.substr(0, text.find_first_of(std::string_view("\r\n\0", 3))));
 }
 
-void add_entries(const std::map<std::string, Entry>& entries, Volume& volume, Report& report) {
+void add_entries(const std::map<std::string, Entry>& entries, Volume& volume, StorageState& state) {
+    Report& report = state.report;
     std::set<std::string> taken;
     for (const auto& [guid, entry] : entries) {
-        std::string path = entry.pathname ? contained_path(first_line(*entry.pathname), volume.name, report) : "";
+        std::string path = entry.pathname ? first_line(*entry.pathname) : "";
+        if (!is_utf8(path)) path = state.name_encoding.decode(path, report, volume.name);
+        path = contained_path(path, volume.name, report);
         if (path.empty() || entry.is_cut) {
             if (entry.asset || entry.is_cut)
                 report.warn(Code::damaged, {volume.name, path.empty() ? guid : path},
@@ -79,11 +86,11 @@ void add_entries(const std::map<std::string, Entry>& entries, Volume& volume, Re
         Source meta = entry.meta;
         if (!meta && is_guid(guid)) {
             meta = source_of(Bytes("fileFormatVersion: 2\nguid: " + lower_case(guid) + "\n"));
-            if (entry.asset)
+            if (entry.asset && !entry.meta_data)
                 report.inform(Code::repaired, {volume.name, path}, "an asset has no .meta, so defaults are used");
         }
         if (meta) volume.files.push_back({path + ".meta", std::move(meta)});
-        if (entry.asset) volume.files.push_back({std::move(path), entry.asset});
+        if (entry.asset) volume.files.push_back({std::move(path), entry.asset, entry.meta_data});
     }
 }
 
@@ -110,7 +117,7 @@ void read_package(StorageState& state, Volume& volume) {
     if (fault.empty() && !gzipped && !tar.marks_end)
         fault = fmt::format("offset {}: the archive is cut short", unpacked.data->size());
 
-    add_entries(entries_of(tar.members, volume, state.report), volume, state.report);
+    add_entries(entries_of(tar.members, volume, state.report), volume, state);
     sort_files(volume, state.report);
     if (volume.files.empty()) {
         if (fault.empty()) fail(Code::unrecognised, "this archive holds no Unity assets");

@@ -12,10 +12,16 @@
 
 namespace unprefab {
 
-Storage::Storage(uint64_t memory_budget, Report& report)
-    : state_(std::make_unique<StorageState>(memory_budget ? memory_budget : physical_memory() / 2, report)) {}
+Storage::Storage(uint64_t memory_budget, Report& report, NameEncoding name_encoding)
+    : state_(std::make_unique<StorageState>(memory_budget ? memory_budget : physical_memory() / 2, report)) {
+    state_->name_encoding = std::move(name_encoding);
+}
 
 Storage::~Storage() = default;
+
+const NameEncoding& Storage::name_encoding() const {
+    return state_->name_encoding;
+}
 
 Volume Storage::open_folder(const std::string& utf8_path) {
     return in_file(utf8_path, [&] { return read_folder(*state_, utf8_path); });

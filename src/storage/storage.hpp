@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/name_encoding.hpp"
 #include "storage/container_format.hpp"
 #include "storage/volume.hpp"
 
@@ -7,7 +8,6 @@
 
 namespace unprefab {
 
-class Report;
 struct StorageState;
 
 /// Opens the inputs of one run, and holds what they share: the block cache, the memory budget and temporary files.
@@ -15,8 +15,10 @@ struct StorageState;
 class Storage {
 public:
     /// `memory_budget` bounds the unpacked data that is kept in memory; 0 means half of the machine's.
-    Storage(uint64_t memory_budget, Report& report);
+    Storage(uint64_t memory_budget, Report& report, NameEncoding name_encoding = {});
     ~Storage();
+
+    const NameEncoding& name_encoding() const;
 
     /// Every file below a folder, but for dot-folders and a Unity project's caches. `NAME.split0`, `NAME.split1`...
     /// are joined into `NAME`. No file is opened yet. The volume's name is empty.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/name_encoding.hpp"
 #include "base/report.hpp"
 #include "storage/source_cache.hpp"
 
@@ -19,6 +20,7 @@ struct StorageState {
     std::shared_ptr<const void> reserve(uint64_t size);
 
     Report& report;
+    NameEncoding name_encoding;
     /// No single buffer is larger.
     const uint64_t budget;
     SourceCache open_files;

@@ -2,6 +2,7 @@
 
 #include "base/once.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "storage/file_list.hpp"
 #include "storage/sources.hpp"
 #include "storage/storage_state.hpp"
@@ -9,6 +10,7 @@
 #include "storage/web_loader.hpp"
 #include "storage/zip_directory.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace unprefab {
@@ -89,6 +91,15 @@ void require_no_overlap(const std::vector<ZipEntry>& entries, uint64_t archive_s
     }
 }
 
+/// One tool wrote all names, so if one that is not marked is no UTF-8, the others are only that by chance.
+void decode_names(std::vector<ZipEntry>& entries, StorageState& state, std::string_view archive) {
+    const bool is_legacy =
+        std::ranges::any_of(entries, [](const ZipEntry& entry) { return !entry.is_name_utf8 && !is_utf8(entry.name); });
+    for (ZipEntry& entry : entries)
+        if (entry.is_name_utf8 ? !is_utf8(entry.name) : is_legacy)
+            entry.name = state.name_encoding.decode(entry.name, state.report, archive);
+}
+
 /// The files and folders that a walk over the unpacked zip would leave out, or find below those.
 std::set<std::string_view> ignored_among(const std::vector<std::string>& files) {
     std::map<std::string_view, bool> is_folder;
@@ -111,6 +122,7 @@ void read_zip(StorageState& state, Volume& volume) {
     const std::shared_ptr<Archive> archive(new Archive{state, volume.name, volume.container});
     std::vector<ZipEntry> entries = read_zip_directory(*volume.container);
     require_no_overlap(entries, volume.container->size());
+    decode_names(entries, state, volume.name);
     std::erase_if(entries,
                   [](const ZipEntry& entry) { return entry.name.ends_with('/') || entry.name.ends_with('\\'); });
     std::vector<std::string> paths;

@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 
 #include <algorithm>
+#include <libdeflate.h>
 
 namespace unprefab {
 namespace {
@@ -61,26 +62,42 @@ Range find_directory(const ByteSource& archive) {
     return {.offset = from_end<uint32_t>(end, 6), .size = from_end<uint32_t>(end, 10)};
 }
 
-/// A 32-bit field that is all ones has its value among the extra fields.
-void widen(ZipEntry& entry, ByteReader extra) {
+/// A 32-bit field that is all ones has its value here.
+void read_zip64_field(ZipEntry& entry, ByteReader field) {
+    for (uint64_t* value : {&entry.size, &entry.packed_size, &entry.header_offset})
+        if (*value == UINT32_MAX) *value = field.read<uint64_t>();
+}
+
+/// Info-ZIP's second name is out of date if a tool has since changed the first, whose checksum it holds.
+void read_unicode_path_field(ZipEntry& entry, ByteSpan field) {
+    constexpr size_t name_offset = 5;
+    if (field.size() <= name_offset || field[0] != 1) return;
+    if (load<uint32_t>(&field[1]) != libdeflate_crc32(0, entry.name.data(), entry.name.size())) return;
+    entry.name = as_text(field.subspan(name_offset));
+    entry.is_name_utf8 = true;
+}
+
+void read_extra_fields(ZipEntry& entry, ByteReader extra) {
     constexpr uint16_t zip64_tag = 1;
+    constexpr uint16_t unicode_path_tag = 0x7075;
     while (extra.remaining() >= 2 * sizeof(uint16_t)) {
         const auto tag = extra.read<uint16_t>();
         const size_t size = extra.read<uint16_t>();
-        ByteReader field(extra.take(std::min(size, extra.remaining())));
-        for (uint64_t* value : {&entry.size, &entry.packed_size, &entry.header_offset}) {
-            if (tag == zip64_tag && *value == UINT32_MAX) *value = field.read<uint64_t>();
-        }
+        const ByteSpan field = extra.take(std::min(size, extra.remaining()));
+        if (tag == zip64_tag) read_zip64_field(entry, ByteReader(field));
+        if (tag == unicode_path_tag) read_unicode_path_field(entry, field);
     }
 }
 
 ZipEntry read_entry(ByteReader& reader) {
-    constexpr unsigned encrypted_flag = 1, unix_system = 3, link_type = 0xA;
+    constexpr unsigned encrypted_flag = 1, utf8_flag = 0x800, unix_system = 3, link_type = 0xA;
     require_signature(reader, directory_record);
     ZipEntry entry;
     const bool from_unix = reader.read<uint16_t>() >> 8 == unix_system;
     reader.skip(sizeof(uint16_t)); // version needed
-    entry.is_encrypted = (reader.read<uint16_t>() & encrypted_flag) != 0;
+    const auto flags = reader.read<uint16_t>();
+    entry.is_encrypted = (flags & encrypted_flag) != 0;
+    entry.is_name_utf8 = (flags & utf8_flag) != 0;
     entry.method = reader.read<uint16_t>();
     reader.skip(sizeof(uint32_t)); // time and date
     entry.crc = reader.read<uint32_t>();
@@ -93,7 +110,7 @@ ZipEntry read_entry(ByteReader& reader) {
     entry.is_link = reader.read<uint32_t>() >> 28 == link_type && from_unix;
     entry.header_offset = reader.read<uint32_t>();
     entry.name = as_text(reader.take(name_size));
-    widen(entry, ByteReader(reader.take(extra_size)));
+    read_extra_fields(entry, ByteReader(reader.take(extra_size)));
     reader.skip(comment_size);
     return entry;
 }

@@ -7,6 +7,8 @@ namespace unprefab {
 
 struct ZipEntry {
     std::string name;
+    /// The archive says that the name is UTF-8. It may be that without saying so.
+    bool is_name_utf8 = false;
     bool is_encrypted = false;
     bool is_link = false;
     uint16_t method = 0;

@@ -3,6 +3,7 @@
 import hashlib
 import random
 import shutil
+import zipfile
 
 import pytest
 from unity_project import CUBE, Project
@@ -123,3 +124,57 @@ def test_a_lone_bundle_finds_the_one_beside_it(unprefab, corpus):
         output = unprefab.convert(bundle)
         assert not output.entries("missing-asset")
         assert 0 < len(models(output)) < len(together) and models(output).items() <= together.items()
+
+
+def edition(folder, rgb, prefabs=("Crate",)):
+    """A package whose material has that colour, and whose assets have the GUIDs of every other edition's."""
+    project = Project(folder)
+    paint = project.material("Paint", rgb)
+    for name in prefabs:
+        project.asset(f"Assets/{name}.prefab").thing(name, mesh=CUBE, materials=[paint])
+    return project.package(folder.with_suffix(".unitypackage"))
+
+
+def paint_of(output, name):
+    return output.gltf(name).materials(name)[0]["pbrMetallicRoughness"]["baseColorFactor"][:3]
+
+
+def test_of_two_editions_in_a_zip_the_report_names_the_winner(unprefab, tmp_path):
+    with zipfile.ZipFile(tmp_path / "Pack.zip", "w") as archive:
+        for name, rgb in {"BuiltIn": (1, 0, 0), "Copy": (1, 0, 0), "URP": (0, 0, 1)}.items():
+            archive.write(edition(tmp_path / name, rgb), f"{name}.unitypackage")
+    output = unprefab.convert(tmp_path / "Pack.zip", "--strict", status=1)
+    (entry,) = output.entries("duplicate-guid")
+    assert (entry["asset"], entry["object"]) == ("Pack.zip/URP.unitypackage", "Assets/Materials/Paint.mat")
+    assert entry["message"].startswith("Pack.zip/BuiltIn.unitypackage") and "first input" in entry["message"]
+    assert paint_of(output, "Crate") == [1, 0, 0]
+
+
+@pytest.mark.parametrize("prefabs", [["Crate"], []], ids=["edition", "patch"])
+def test_the_first_input_wins(unprefab, tmp_path, prefabs):
+    base, urp = edition(tmp_path / "Base", (1, 0, 0)), edition(tmp_path / "URP", (0, 0, 1), prefabs)
+    output = unprefab.convert(base, urp)
+    assert paint_of(output, "Crate") == [1, 0, 0]
+    assert paint_of(unprefab.convert(urp, base, into=output.folder), "Crate") == [0, 0, 1]
+
+
+def test_packs_that_share_a_base_keep_their_own_version_of_it(unprefab, tmp_path):
+    output = unprefab.convert(edition(tmp_path / "A", (1, 0, 0)), edition(tmp_path / "B", (0, 0, 1), ["Barrel"]))
+    assert (paint_of(output, "Crate"), paint_of(output, "Barrel")) == ([1, 0, 0], [0, 0, 1])
+
+
+@pytest.mark.parametrize(
+    ("name", "signature"),
+    [("a.7z", b"7z\xbc\xaf\x27\x1c"), ("a.rar", b"Rar!\x1a\x07\x01"), ("a.tar.gz", "gztar"), ("a.tar.xz", "xztar")],
+)
+def test_other_archives_are_to_be_unpacked_first(yard, unprefab, tmp_path, name, signature):
+    file = tmp_path / "Downloads" / name
+    file.parent.mkdir()
+    if isinstance(signature, str):
+        shutil.make_archive(file.parent / "a", signature, yard.folder)
+    else:
+        file.write_bytes(signature + bytes(100))
+    assert "unpack it first" in unprefab.convert(file, status=1).stderr
+    yard.package(file.parent / "Yard.unitypackage")
+    (entry,) = unprefab.convert(file.parent).entries("unsupported")
+    assert entry["asset"] == name and "unpack it first" in entry["message"]

@@ -53,7 +53,7 @@ TEST(Package, TakesWhatOtherToolsWrite) {
         tar({{guid_a + "/._asset", "fork"},
              {guid_a + "/asset.meta", "meta"},
              {guid_a + "/preview.png", "p"},
-             {guid_b + "/metaData", "old"},
+
              {guid_b + "/asset", ""},
              {"packagemanagermanifest/asset", "{}"},
              {"packagemanagermanifest/pathname", "Packages/manifest.json"}});

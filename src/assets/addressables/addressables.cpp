@@ -3,6 +3,7 @@
 #include "assets/addressables/catalog_file.hpp"
 #include "base/glob.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 #include <algorithm>
 
@@ -15,7 +16,7 @@ enum class Match { none, loose, exact };
 
 /// A name that may also be a GameObject's, or a pattern, may match what no catalog lists.
 Match match_of(std::string_view pattern, std::string_view path) {
-    if (equal_ignoring_case(pattern, path) || equal_ignoring_case(pattern, file_name_of(path))) return Match::exact;
+    if (names_match(pattern, path) || names_match(pattern, file_name_of(path))) return Match::exact;
     const bool is_loose = matches_glob(pattern, path) || matches_glob(pattern, file_name_of(path)) ||
                           matches_glob(pattern, stem_of(path));
     return is_loose ? Match::loose : Match::none;
@@ -82,7 +83,7 @@ bool list_bundles(Mounted& mounted) {
 
 Addressables::Verdict Addressables::add_volume(Storage& storage, const Volume& volume,
                                                std::span<const StoredFile* const> candidates,
-                                               std::span<const std::string> select) {
+                                               std::span<const std::string> select, StaleFiles& stale) {
     finder_.add(volume);
     Verdict verdict;
     const size_t first = catalogs_.size();
@@ -95,11 +96,21 @@ Addressables::Verdict Addressables::add_volume(Storage& storage, const Volume& v
         if (catalog || !is_sound) verdict.catalogs.insert(file);
         if (catalog) catalogs_.push_back({place, std::move(catalog)});
     }
-    if (first == catalogs_.size()) return verdict;
-    verdict.wants_others = settings_.opens_bundles;
-    if (!settings_.opens_bundles) return verdict;
+    if (!settings_.opens_bundles) {
+        verdict.wants_others = first == catalogs_.size();
+        return verdict;
+    }
+
+    std::vector<PlacedFile> opened;
+    for (const Mounted& mounted : std::span(catalogs_).subspan(first)) opened.push_back(mounted.place);
+    stale.find_catalogs(volume, opened, report_);
+    std::erase_if(catalogs_, [&](const Mounted& mounted) { return stale.contains(*mounted.place.file); });
     try {
-        judge(std::span(catalogs_).subspan(first), select.empty() ? settings_.select : select, verdict);
+        if (!opened.empty())
+            judge(std::span(catalogs_).subspan(first), select.empty() ? settings_.select : select, verdict);
+        // A damaged catalog may be the one that lists the other bundles.
+        if (verdict.wants_others && !verdict.has_damage && stale.has_bundles())
+            stale.find_bundles(volume, listed_bundles(), report_);
     } catch (const Error& error) {
         // Without their catalog the bundles still convert, by the names that they hold themselves.
         report_.add(Level::error, error, {error.file()});
@@ -136,12 +147,18 @@ void Addressables::judge(std::span<Mounted> catalogs, std::span<const std::strin
             for (const Location& bundle : mounted.bundles) verdict.needed.insert(find_bundle(mounted, bundle).file);
         });
     if (!is_narrowed || !verdict.wants_others) return;
-    for (const Mounted& mounted : catalogs)
+    for (const PlacedFile& bundle : listed_bundles()) verdict.unneeded.insert(bundle.file);
+}
+
+std::vector<PlacedFile> Addressables::listed_bundles() const {
+    std::vector<PlacedFile> files;
+    for (const Mounted& mounted : catalogs_)
         in_file(mounted.place.path(), [&] {
             for (const LocationId id : mounted.catalog->all_locations())
                 if (Location location = mounted.catalog->location(id); location.bundle)
-                    verdict.unneeded.insert(find_bundle(mounted, std::move(location)).file);
+                    files.push_back(find_bundle(mounted, std::move(location)));
         });
+    return files;
 }
 
 PlacedFile Addressables::find_bundle(const Mounted& from, Location bundle) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/addressables/bundle_finder.hpp"
+#include "assets/addressables/stale_files.hpp"
 #include "assets/library.hpp"
 #include "storage/storage.hpp"
 
@@ -36,8 +37,9 @@ public:
     };
 
     /// Opens the catalogs among `candidates`. A damaged one is an error in the report. `select` is VolumePlan's.
+    /// `stale` learns which of the files that it considers are left over from earlier builds.
     Verdict add_volume(Storage& storage, const Volume& volume, std::span<const StoredFile* const> candidates,
-                       std::span<const std::string> select);
+                       std::span<const std::string> select, StaleFiles& stale);
     /// Once all inputs are mounted: ties keys to the bundles, and warns of those that are absent.
     void finish();
 
@@ -55,6 +57,8 @@ private:
     /// False if some pattern matches nothing in these catalogs.
     static bool choose(std::span<Mounted> catalogs, std::span<const std::string> patterns, Verdict& verdict);
     void judge(std::span<Mounted> catalogs, std::span<const std::string> select, Verdict& verdict) const;
+    /// The files of all bundles that the catalogs list.
+    std::vector<PlacedFile> listed_bundles() const;
     void add_addresses(const Mounted& mounted);
 
     CatalogSettings settings_;

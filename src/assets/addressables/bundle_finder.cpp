@@ -12,9 +12,6 @@ namespace {
 
 constexpr std::string_view runtime_path = "{unityengine.addressableassets.addressables.runtimepath}";
 
-/// Unity keeps a downloaded bundle as `NAME/HASH/__data`.
-constexpr std::string_view cached_file = "__data";
-
 /// In lower case, with forward slashes, and with the catalog's folder for the placeholder.
 std::string path_of(std::string_view internal_id, std::string_view catalog_folder) {
     std::string path = lower_case(internal_id);
@@ -37,7 +34,7 @@ std::string PlacedFile::path() const {
 void BundleFinder::add(const Volume& volume) {
     for (const StoredFile& file : volume.files) {
         const std::string_view folder = folder_of(file.path);
-        const std::string name = file_name_of(file.path) == cached_file
+        const std::string name = file_name_of(file.path) == cached_bundle_name
                                      ? fmt::format("{}/{}", file_name_of(folder_of(folder)), file_name_of(folder))
                                      : std::string(file_name_of(file.path));
         by_name_.emplace(lower_case(name), PlacedFile{&volume, &file});

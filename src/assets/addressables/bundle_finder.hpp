@@ -7,6 +7,9 @@
 
 namespace unprefab {
 
+/// Unity keeps a downloaded bundle as `NAME/HASH/__data`.
+constexpr std::string_view cached_bundle_name = "__data";
+
 /// A file with the volume that holds it.
 struct PlacedFile {
     const Volume* volume = nullptr;

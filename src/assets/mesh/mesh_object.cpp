@@ -17,6 +17,23 @@ VertexFormats vertex_formats_of(Value fields) {
     return is_new ? VertexFormats::since_2019 : VertexFormats::before_2019;
 }
 
+/// Before Unity 3.5 each attribute is a list of its own.
+void read_attribute_lists(Value fields, Geometry& geometry) {
+    const size_t count = fields["m_Vertices"].size();
+    const auto read = [&](Value list, auto& attribute, auto convert) {
+        if (list.size() != count) return;
+        for (const Value item : list) attribute.push_back(convert(item));
+    };
+    const auto vec2 = [](Value item) { return vec2_of(item); };
+    const auto vec3 = [](Value item) { return vec3_of(item); };
+    read(fields["m_Vertices"], geometry.positions, vec3);
+    read(fields["m_Normals"], geometry.normals, vec3);
+    read(fields["m_Tangents"], geometry.tangents, [](Value item) { return vec4_of(item); });
+    read(fields["m_Colors"], geometry.colors, [](Value item) { return color_of(item); });
+    read(fields["m_UV"], geometry.uvs[0], vec2);
+    read(fields["m_UV1"], geometry.uvs[1], vec2);
+}
+
 /// m_Skin, until 2018.1: a struct for each vertex.
 void read_legacy_skin(Value list, SkinBuilder& builder) {
     constexpr std::pair<std::string_view, std::string_view> keys[] = {{"boneIndex[0]", "weight[0]"},
@@ -83,6 +100,8 @@ MeshData read_mesh_object(Value fields, const MeshOrigin& origin, Report& report
     std::optional<VertexData> vertices;
     if (const Value compressed = fields["m_CompressedMesh"]; has_compressed_vertices(compressed)) {
         read_compressed_attributes(compressed, geometry);
+    } else if (!fields["m_VertexData"]) {
+        read_attribute_lists(fields, geometry);
     } else {
         vertices.emplace(fields["m_VertexData"], origin.streamed, vertex_formats_of(fields), origin.order);
         vertices->read_attributes(geometry);

@@ -16,7 +16,8 @@ constexpr uint64_t most_uses_of_an_index = 64;
 
 class IndexBuffer {
 public:
-    IndexBuffer(Value fields, std::endian order) : width_(fields["m_IndexFormat"].flag() ? 4 : 2), order_(order) {
+    IndexBuffer(Value fields, std::endian order)
+        : width_(fields["m_IndexFormat"].flag() || !fields["m_Use16BitIndices"].flag(true) ? 4 : 2), order_(order) {
         if (fields["m_CompressedMesh"]["m_Triangles"]["m_NumItems"].integer() != 0)
             unpacked_ = read_compressed_indices(fields["m_CompressedMesh"]);
         else
@@ -123,7 +124,9 @@ std::vector<Submesh> read_submeshes(Value fields, size_t vertex_count, std::endi
         if (used > most_uses_of_an_index * buffer.size())
             fail(Code::limit_exceeded, "its submeshes repeat its indices more than {} times", most_uses_of_an_index);
         rebase(indices, unsigned_of(entry["baseVertex"]), vertex_count);
-        submeshes.push_back(submesh_of(entry["topology"].or_else(entry["isTriStrip"]).integer(), std::move(indices)));
+        const auto old_topology = entry["isTriStrip"].flag() ? MeshTopology::triangle_strip : MeshTopology::triangles;
+        submeshes.push_back(
+            submesh_of(entry["topology"].integer(static_cast<int64_t>(old_topology)), std::move(indices)));
     }
     return submeshes;
 }

@@ -102,10 +102,14 @@ VertexData::VertexData(Value fields, const Bytes& streamed, VertexFormats format
     : bytes_(streamed.empty() ? own_bytes(fields) : streamed), order_(order),
       count_(static_cast<uint32_t>(fields["m_VertexCount"].integer())) {
     if (count_ == 0) return;
-    describe_channels(fields, formats);
+    const bool has_only_streams = static_cast<bool>(fields["m_Streams[0]"]);
+    if (has_only_streams)
+        describe_old_streams(fields);
+    else
+        describe_channels(fields, formats);
     if (channels_[position].dimension == 0)
         fail(Code::not_converted, "the mesh has no positions: it only adds channels to another mesh");
-    place_streams();
+    if (!has_only_streams) place_streams();
 }
 
 void VertexData::describe_channels(Value fields, VertexFormats formats) {
@@ -131,6 +135,35 @@ void VertexData::describe_channels(Value fields, VertexFormats formats) {
                            .stream = static_cast<uint8_t>(entry["stream"].integer()),
                            .format = static_cast<uint8_t>(format),
                            .dimension = static_cast<uint8_t>(dimension)};
+    }
+}
+
+/// Unity 3.5 lists no channels: each has a fixed format, and a stream's mask says which it holds.
+void VertexData::describe_old_streams(Value fields) {
+    struct Fixed {
+        size_t role;
+        uint8_t format;
+        uint8_t dimension;
+    };
+    constexpr Fixed by_bit[] = {{position, 0, 3}, {normal, 0, 3},       {color, old_color_format, 4},
+                                {first_uv, 0, 2}, {first_uv + 1, 0, 2}, {tangent, 0, 4}};
+    for (const std::string_view name : {"m_Streams[0]", "m_Streams[1]", "m_Streams[2]", "m_Streams[3]"}) {
+        const Value stream = fields[name];
+        const auto stride = static_cast<uint8_t>(stream["stride"].integer());
+        uint64_t offset = static_cast<uint32_t>(stream["offset"].integer());
+        for (size_t bit = 0; bit < std::size(by_bit); ++bit) {
+            if ((stream["channelMask"].integer() >> bit & 1) == 0) continue;
+            const auto [role, format, dimension] = by_bit[bit];
+            const size_t size = dimension * formats_by_number[format].size;
+            if (stride < size || offset + uint64_t{stride} * (count_ - 1) + size > bytes_.size())
+                fail(Code::damaged, "its {} vertices do not fit their {} bytes", count_, bytes_.size());
+            Channel& channel = channels_[role];
+            channel.offset = offset;
+            channel.stride = stride;
+            channel.format = format;
+            channel.dimension = dimension;
+            offset += size;
+        }
     }
 }
 

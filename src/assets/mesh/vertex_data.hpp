@@ -36,6 +36,7 @@ private:
     };
 
     void describe_channels(Value fields, VertexFormats formats);
+    void describe_old_streams(Value fields);
     void place_streams();
     /// From the component `first` on; `fill` stands for those that the channel lacks.
     template <class Vector>

@@ -26,7 +26,12 @@ Value MaterialSlots::of(const ModelNode& node) {
     for (const uint32_t slot : context_.outline.meshes[node.mesh].material_slots) {
         const ufbx_material* material = slot < materials.count ? materials[slot] : nullptr;
         // Only `usemtl` speaks of it, and no MTL file.
-        if (obj && material && material->props.props.count == 0) material = nullptr;
+        if (obj && material && material->props.props.count == 0 && material->textures.count == 0) material = nullptr;
+        // Only the legacy importer makes up a material for the faces of an FBX that have none.
+        if (!material && !obj && context_.settings.materials == MaterialMode::description) {
+            slots.push_back(context_.objects.built_in(default_material_id));
+            continue;
+        }
         std::string name(material ? text_of(material->name) : "");
         if (name.empty()) name = obj ? node.name + "Mat" : "No Name";
         const auto [chosen, is_new] = chosen_.try_emplace(name);

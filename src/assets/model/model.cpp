@@ -61,7 +61,8 @@ struct Model::State {
 
     void import() {
         const std::string stem(stem_of(asset.source));
-        scene = load_model_scene(library, asset, {.geometry = true, .animation = settings.import_animation});
+        scene = load_model_scene(library, asset,
+                                 {.geometry = true, .animation = settings.import_animation, .is_first_load = true});
         outline = ModelOutline::of(*scene, settings, stem);
         clips = clips_of(*scene, settings, stem);
 

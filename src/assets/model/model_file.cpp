@@ -2,10 +2,15 @@
 
 #include "assets/library.hpp"
 #include "assets/model/model.hpp"
+#include "assets/model/obj_text.hpp"
+#include "assets/model/texture_finder.hpp"
 #include "base/limits.hpp"
+#include "base/name_encoding.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 #include <algorithm>
+#include <deque>
 
 namespace unprefab {
 namespace {
@@ -40,19 +45,35 @@ bool starts_like_obj(std::string_view head) {
     });
 }
 
-/// The MTL file that an OBJ names, or else the one of the model's own name.
-Bytes material_library(const Library& library, const Asset& asset, std::string_view obj) {
-    constexpr std::string_view keyword = "mtllib";
-    size_t at = obj.find(keyword);
-    while (at != std::string_view::npos && at != 0 && obj[at - 1] != '\n') at = obj.find(keyword, at + 1);
-    if (at == std::string_view::npos) return {};
-    const std::string_view rest = obj.substr(at + keyword.size());
-    const Asset* found = library.find_beside(asset, trim(rest.substr(0, rest.find('\n'))));
-    if (!found) found = library.find_beside(asset, std::string(stem_of(asset.source)) + ".mtl");
-    Bytes contents;
-    if (found)
-        library.report().attempt(Level::warning, {found->source, {}}, [&] { contents = library.contents(*found); });
-    return contents;
+/// Replaces strings of a scene with what they mean in UTF-8, and owns those.
+struct NameDecoder {
+    const NameEncoding& encoding;
+    bool has_escaped = false;
+    std::deque<std::string> texts;
+
+    void decode(ufbx_string& name, bool is_obj) {
+        const std::string_view bytes = text_of(name);
+        if (is_obj ? !is_masked(bytes) : is_utf8(bytes)) return;
+        NameEncoding::Decoded decoded = is_obj ? NameEncoding::Decoded{unmasked(bytes)} : encoding.decode(bytes);
+        has_escaped |= decoded.is_escaped;
+        const std::string& text = texts.emplace_back(std::move(decoded.text));
+        name = {text.data(), text.size()};
+    }
+};
+
+/// An artist's folders and a file's comments are often not Unicode, at no loss.
+void report_escaped_names(const ufbx_scene& scene, const Library& library, const Asset& asset) {
+    const auto check = [&](std::string_view name) {
+        if (name.find('%') != std::string_view::npos)
+            library.name_encoding().warn_of_escaped_name(library.report(), {asset.source, name});
+    };
+    for (const ufbx_node* node : scene.nodes) check(text_of(node->name));
+    for (const ufbx_material* material : scene.materials) check(text_of(material->name));
+    for (const ufbx_anim_stack* take : scene.anim_stacks) check(text_of(take->name));
+    for (const ufbx_blend_channel* channel : scene.blend_channels) check(text_of(channel->name));
+    for (const ufbx_texture* texture : scene.textures) check(texture_file_name(texture));
+    for (const ufbx_mesh* mesh : scene.meshes)
+        for (const ufbx_face_group& group : mesh->face_groups) check(text_of(group.name));
 }
 
 /// OBJ allows a texture coordinate of one number, which ufbx refuses.
@@ -72,6 +93,9 @@ ufbx_load_opts options_for(size_t file_size, ModelContent content) {
     options.ignore_animation = !content.animation;
     options.ignore_geometry = options.ignore_embedded = !content.geometry;
     options.skip_mesh_parts = true;
+    // ufbx would replace the bytes of names that are not UTF-8, and so make different names equal.
+    options.unicode_error_handling = UFBX_UNICODE_ERROR_HANDLING_UNSAFE_IGNORE;
+    options.allow_unsafe = true;
     // Unity leaves out nodes that hang nowhere, such as the viewport cameras of old files.
     options.allow_nodes_out_of_root = true;
     options.node_depth_limit = limits::hierarchy_depth;
@@ -89,8 +113,8 @@ ufbx_load_opts options_for(size_t file_size, ModelContent content) {
     switch (error.type) {
     case UFBX_ERROR_NODE_DEPTH_LIMIT:
         fail(Code::limit_exceeded, "the model's hierarchy is deeper than {} levels", limits::hierarchy_depth);
+    case UFBX_ERROR_OUT_OF_MEMORY: throw std::bad_alloc();
     case UFBX_ERROR_MEMORY_LIMIT:
-    case UFBX_ERROR_OUT_OF_MEMORY:
         fail(Code::limit_exceeded, "the model needs more memory than its size can justify; export it again");
     case UFBX_ERROR_UNSUPPORTED_VERSION:
         fail(Code::unsupported, "this version of FBX cannot be read; export the model as FBX 2020 or earlier");
@@ -120,15 +144,19 @@ std::string_view foreign_model_format(std::string_view file_name) {
 }
 
 ModelScene load_model_scene(const Library& library, const Asset& asset, ModelContent content) {
+    const auto names = std::make_shared<NameDecoder>(NameDecoder{library.name_encoding()});
+    Report repeated;
     const Bytes file = library.contents(asset);
-    const std::string_view data = without_bom(file.text());
-    const bool fbx = is_fbx(data.substr(0, head_size));
-    const Bytes mtl = fbx ? Bytes() : material_library(library, asset, data);
-    const std::string_view mtl_text = without_bom(mtl.text());
+    const bool fbx = is_fbx(without_bom(file.text()).substr(0, head_size));
+    const ObjText obj =
+        fbx ? ObjText() : read_obj_text(library, asset, file, content.is_first_load ? library.report() : repeated);
+    names->has_escaped = obj.has_escaped_names;
+    const std::string_view data = without_bom(fbx ? file.text() : obj.geometry.text());
+    const std::string& mtl = obj.materials;
 
     ufbx_load_opts options = options_for(data.size() + mtl.size(), content);
     options.file_format = fbx ? UFBX_FILE_FORMAT_FBX : UFBX_FILE_FORMAT_OBJ;
-    options.obj_mtl_data = {mtl_text.data(), mtl_text.size()};
+    options.obj_mtl_data = {mtl.data(), mtl.size()};
     ufbx_error error;
     ufbx_scene* scene = ufbx_load_memory(data.data(), data.size(), &options, &error);
     if (!scene && !fbx) {
@@ -136,7 +164,14 @@ ModelScene load_model_scene(const Library& library, const Asset& asset, ModelCon
         scene = ufbx_load_memory(padded.data(), padded.size(), &options, &error);
     }
     if (!scene) fail_to_load(error, fbx ? "FBX" : "OBJ");
-    return {scene, ufbx_free_scene};
+    ModelScene result(scene, [names](ufbx_scene* loaded) { ufbx_free_scene(loaded); });
+    for (ufbx_element* element : scene->elements) names->decode(element->name, !fbx);
+    for (ufbx_texture* texture : scene->textures) {
+        names->decode(texture->relative_filename, !fbx);
+        names->decode(texture->absolute_filename, !fbx);
+    }
+    if (names->has_escaped && content.is_first_load) report_escaped_names(*scene, library, asset);
+    return result;
 }
 
 } // namespace unprefab

@@ -15,6 +15,8 @@ using ModelScene = std::shared_ptr<const ufbx_scene>;
 struct ModelContent {
     bool geometry = false;
     bool animation = false;
+    /// Only the first load reports what is wrong with the file.
+    bool is_first_load = false;
 };
 
 /// An FBX or OBJ file in its own axes and units; ModelSpace converts them. An element has the same `typed_id` in

@@ -2,6 +2,7 @@
 
 #include "assets/library.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "codecs/image_file.hpp"
 
 #include <algorithm>
@@ -12,7 +13,8 @@ namespace {
 constexpr int64_t texture_file_id = 2'800'000;
 
 std::string_view stored_path(const ufbx_texture& texture) {
-    return text_of(texture.relative_filename.length != 0 ? texture.relative_filename : texture.absolute_filename);
+    return without_quotes(
+        text_of(texture.relative_filename.length != 0 ? texture.relative_filename : texture.absolute_filename));
 }
 
 } // namespace
@@ -37,10 +39,10 @@ Value find_remap(const ImportContext& context, std::string_view type, std::strin
 
 size_t steps_up_to(const Asset& model, const Asset& asset, std::string_view subfolder) {
     const std::string_view holder = folder_of(asset.source);
-    if (!equal_ignoring_case(file_name_of(holder), subfolder)) return SIZE_MAX;
+    if (!names_match(file_name_of(holder), subfolder)) return SIZE_MAX;
     std::string_view folder = folder_of(model.source);
     for (size_t steps = 0;; ++steps, folder = folder_of(folder)) {
-        if (equal_ignoring_case(folder, folder_of(holder))) return steps;
+        if (names_match(folder, folder_of(holder))) return steps;
         if (folder.empty()) return SIZE_MAX;
     }
 }
@@ -60,6 +62,10 @@ Value TextureFinder::locate(const ufbx_texture& texture, const std::string& file
     if (const Value remapped = find_remap(context_, "UnityEngine:Texture2D", stem)) return remapped;
     const Asset* image = context_.library.find_beside(context_.asset, stored_path(texture));
     if (!image || !is_image_name(image->source)) image = search(file_name);
+    // In an encoding of single bytes, a backslash that was escaped with the letter before it did end a folder's name.
+    constexpr std::string_view escaped_backslash = "%5C";
+    if (const size_t at = file_name.rfind(escaped_backslash); !image && at != std::string::npos)
+        image = search(file_name.substr(at + escaped_backslash.size()));
     if (image) return objects.reference(texture_file_id, image->guid);
 
     if (texture.content.size == 0) {
@@ -84,7 +90,7 @@ const Asset* TextureFinder::search(std::string_view file_name) const {
         const auto shared = std::ranges::mismatch(model.source, image.source).in1;
         return std::tuple(folder_of(image.source) != folder_of(model.source), steps_up_to(model, image, "Textures"),
                           std::count(shared, model.source.end(), '/'),
-                          !equal_ignoring_case(file_name_of(image.source), file_name));
+                          !names_match(file_name_of(image.source), file_name));
     };
     const Asset* best = nullptr;
     for (const Asset* image : context_.library.find_by_stem(stem_of(file_name)))

@@ -29,8 +29,7 @@ std::map<std::string_view, int64_t> recorded_ids(Value importer) {
         ids.try_emplace(entry.key(), entry.integer());
     for (const Value entry : importer["internalIDToNameTable"])
         ids.try_emplace(entry["second"].text(), entry["first"].at(0).integer());
-    for (const Value& entry : importer["fileIDToRecycleName"].children())
-        ids.try_emplace(entry.text(), parse_integer(entry.key()).value_or(0));
+    for (const auto& [id, name] : importer["fileIDToRecycleName"].entries()) ids.try_emplace(name.text(), id.integer());
     return ids;
 }
 

@@ -12,6 +12,9 @@ namespace {
 
 /// The first format that has each of these.
 namespace since {
+constexpr uint32_t external_prefix = 6;
+constexpr uint32_t version_text = 7;
+constexpr uint32_t platform = 8;
 constexpr uint32_t leading_tables = 9;
 constexpr uint32_t script_table = 11;
 constexpr uint32_t type_hashes = 13;
@@ -24,7 +27,7 @@ constexpr uint32_t type_dependencies = 21;
 constexpr uint32_t large_files = 22;
 } // namespace since
 
-constexpr uint32_t oldest_format = 9;
+constexpr uint32_t oldest_format = 5;
 constexpr uint32_t newest_format = 23;
 constexpr size_t short_header_size = 20;
 constexpr size_t long_header_size = 48;
@@ -58,18 +61,18 @@ Header read_header(ByteSpan head) {
 
 class TableReader {
 public:
-    TableReader(ByteSpan bytes, const Header& header, Layouts& layouts, FileTables& tables)
-        : reader_(bytes, tables.order, header.size), format_(header.format), data_offset_(header.data_offset),
+    TableReader(ByteSpan bytes, uint64_t offset, const Header& header, Layouts& layouts, FileTables& tables)
+        : reader_(bytes, tables.order, offset), format_(header.format), data_offset_(header.data_offset),
           layouts_(layouts), tables_(tables) {}
 
     void read() {
-        tables_.version_text = reader_.read_terminated();
+        if (format_ >= since::version_text) tables_.version_text = reader_.read_terminated();
         // Some builds add a line with the revision.
         tables_.version_text.resize(std::min(tables_.version_text.size(), tables_.version_text.find('\n')));
-        tables_.platform = reader_.read<int32_t>();
+        if (format_ >= since::platform) tables_.platform = reader_.read<int32_t>();
         if (format_ >= since::type_hashes) tables_.has_trees = reader_.read<uint8_t>() != 0;
         read_types();
-        long_ids_ = format_ >= since::long_ids || reader_.read<int32_t>() != 0;
+        long_ids_ = format_ >= since::long_ids || (format_ >= since::version_text && reader_.read<int32_t>() != 0);
         read_objects();
         if (format_ >= since::script_table) skip_scripts();
         read_externals();
@@ -162,10 +165,10 @@ private:
     }
 
     void read_externals() {
-        constexpr size_t least_row_size = 22;
+        constexpr size_t least_row_size = 21;
         tables_.externals.resize(reader_.read_count(least_row_size));
         for (External& external : tables_.externals) {
-            reader_.read_terminated();
+            if (format_ >= since::external_prefix) reader_.read_terminated();
             std::array<uint32_t, 4> words{};
             for (uint32_t& word : words) word = reader_.read<uint32_t>();
             external.guid = Guid::of_binary(std::bit_cast<std::array<uint8_t, 16>>(words));
@@ -186,11 +189,11 @@ private:
 } // namespace
 
 bool is_serialized_file(ByteSpan head, uint64_t file_size) {
-    constexpr uint32_t oldest_plausible = 5;
+
     constexpr uint32_t newest_plausible = 99;
     if (head.size() < short_header_size) return false;
     const Header header = read_header(head);
-    if (header.format < oldest_plausible || header.format > newest_plausible) return false;
+    if (header.format < oldest_format || header.format > newest_plausible) return false;
     if (header.format < since::leading_tables) return header.file_size == file_size && header.tables_size < file_size;
     if ((header.order_word & ~0x0100'0000U) != 0) return false;
     // The tables begin with Unity's version, which vouches for a file whose sizes are damaged.
@@ -205,22 +208,35 @@ FileTables read_file_tables(const ByteSource& source, Layouts& layouts) {
     if (header.format < oldest_format || header.format > newest_format)
         fail(Code::unsupported,
              "offset 8: this is a SerializedFile of version {}, {}; only versions {} to {} can be read", header.format,
-             header.format < oldest_format ? "from before Unity 3.5" : "from a later Unity", oldest_format,
+             header.format < oldest_format ? "from an earlier Unity" : "from a later Unity", oldest_format,
              newest_format);
-    if (header.size + uint64_t{header.tables_size} > source.size())
+    if ((header.format < since::leading_tables ? 0 : header.size) + uint64_t{header.tables_size} > source.size())
         fail(Code::damaged, "offset {}: the file ends inside its tables of {} bytes; it is cut short or damaged",
              source.size(), header.tables_size);
     FileTables tables{.format = header.format,
                       .order = header.order_word ? std::endian::big : std::endian::little,
                       .declared_size = header.file_size};
-    const Bytes bytes = source.read(header.size, header.tables_size);
-    TableReader(bytes, header, layouts, tables).read();
+    uint64_t offset = header.size;
+    uint64_t size = header.tables_size;
+    if (header.format < since::leading_tables) {
+        // The tables end the file, and their first byte gives the byte order.
+        if (size == 0) fail(Code::damaged, "offset 0: the file has no tables");
+        offset = source.size() - size;
+        tables.order = source.read(offset++, 1).text()[0] != 0 ? std::endian::big : std::endian::little;
+        --size;
+    }
+    const Bytes bytes = source.read(offset, size);
+    TableReader(bytes, offset, header, layouts, tables).read();
     return tables;
 }
 
 std::pair<UnityVersion, UnityVersion> versions_of_format(uint32_t format) {
     constexpr int last = 99;
     constexpr std::pair<UnityVersion, UnityVersion> spans[] = {
+        {{1, 2}, {2, 0, last}}, // 5
+        {{2, 1}, {2, 6, last}}, // 6
+        {{3, 0}, {3, 0}},       // 7
+        {{3, 0}, {3, 4, last}}, // 8
         {{3, 5}, {4, 7, last}}, // 9
         {{5, 0}, {5, 0}},       // 10 to 14 are from the previews of Unity 5 and 5.0.0
         {{5, 0}, {5, 0}},

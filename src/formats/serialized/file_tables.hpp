@@ -30,7 +30,7 @@ struct FileTables {
     std::endian order = std::endian::little;
     uint64_t declared_size = 0;
     std::string version_text;
-    int platform = 0;
+    int platform = ObjectFile::editor_platform;
     bool has_trees = true;
     std::vector<Type> types;
     std::vector<ReferencedType> referenced_types;
@@ -42,7 +42,7 @@ struct FileTables {
 /// The trees go to `layouts`, so the result holds none of the source's bytes. Throws Error.
 FileTables read_file_tables(const ByteSource& source, Layouts& layouts);
 
-/// The first and the last Unity that wrote a format, from 9 to 23.
+/// The first and the last Unity that wrote a format, from 5 to 23.
 std::pair<UnityVersion, UnityVersion> versions_of_format(uint32_t format);
 
 } // namespace unprefab

@@ -222,6 +222,15 @@ TEST(Model, RefusesDamagedAndEndlessFiles) {
     EXPECT_THAT([&] { Imported(nodes({"Door"})).model().mesh(1); }, ThrowsMessage<Error>(HasSubstr("fileID 1")));
 }
 
+TEST(Model, FacesWithoutAMaterialGetTheDefaultOneUnlessTheImporterIsTheLegacyOne) {
+    Fbx fbx;
+    fbx.square(fbx.node("Wall"));
+    const Imported described(fbx, model_meta({"materials: {materialImportMode: 2, materialLocation: 1}"}));
+    EXPECT_EQ(described.materials("Hut").at(0)["fileID"].integer(), 10303);
+    const Imported legacy(fbx, model_meta({"materials: {materialImportMode: 1, materialLocation: 1}"}));
+    EXPECT_EQ(legacy.name(legacy.materials("Hut").at(0)), "No Name");
+}
+
 TEST(Model, GivesTheIdsThatUnityWroteIntoScenes) {
     const auto table = corpus("expected/fbx-ids.tsv");
     if (!table) GTEST_SKIP();

@@ -34,7 +34,8 @@ target_link_libraries(unprefab_codecs PRIVATE tiff)
 set_source_files_properties(src/codecs/image_files/stb_library.cpp PROPERTIES COMPILE_OPTIONS
                             "-fwrapv;-fno-sanitize=undefined" SKIP_UNITY_BUILD_INCLUSION ON)
 add_stage(scene USES unprefab_base)
-add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs ufbx DATA scripts.txt)
+add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scripts.txt)
+target_link_libraries(unprefab_assets PRIVATE ufbx)
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json
           unused-fields.tsv)
 add_stage(writers USES unprefab_scene unprefab_formats unprefab_storage)

@@ -31,7 +31,9 @@ std::vector<Model::Id> ids_of_the_model(const Library& library, std::span<const 
              chosen.size());
     const Asset& asset = *models[chosen.front()].key.asset;
     if (library.format(asset) == AssetFormat::imported) return ids_in_meta_data(library.objects(asset));
-    const auto* model = dynamic_cast<const Model*>(&library.objects(asset));
+    // Opened first for the cause, such as a Git LFS pointer.
+    library.objects(asset);
+    const Model* model = library.model(asset);
     if (!model) throw Error(Code::unrecognised, "it is not an FBX or OBJ model", asset.source);
     return {model->ids().begin(), model->ids().end()};
 }

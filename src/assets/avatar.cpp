@@ -5,7 +5,7 @@
 #include "assets/fields.hpp"
 #include "assets/model/import_settings.hpp"
 #include "assets/model/model.hpp"
-#include "assets/model/outline.hpp"
+#include "assets/model/model_hierarchy.hpp"
 #include "base/text.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -196,12 +196,11 @@ void read_custom_limits(HumanAvatar& avatar, Value description) {
     }
 }
 
-std::shared_ptr<HumanAvatar> read_model(const Library& library, const Asset& asset) {
-    const auto& model = static_cast<const Model&>(library.objects(asset));
+std::shared_ptr<HumanAvatar> read_model(const Library& library, const Asset& asset, const Model& model) {
     if (model.settings().animation_type != AnimationType::humanoid) return nullptr;
     const Value description = model.settings().importer["humanDescription"];
     auto avatar = std::make_shared<HumanAvatar>();
-    for (const ModelNode& node : model.outline().nodes)
+    for (const ModelNode& node : model.hierarchy().nodes)
         avatar->skeleton.push_back({node.name, node.parent, node.local});
     read_description(*avatar, description);
     if (description["human"].size() == 0) {
@@ -225,8 +224,8 @@ std::shared_ptr<HumanAvatar> read_model(const Library& library, const Asset& ass
 
 std::shared_ptr<const HumanAvatar> load_avatar(const Library& library, ObjectKey key) {
     return in_file(key.asset->source, [&] {
-        return library.format(*key.asset) == AssetFormat::model ? read_model(library, *key.asset)
-                                                                : read_built(library.read(key).fields);
+        const Model* model = library.model(*key.asset);
+        return model ? read_model(library, *key.asset, *model) : read_built(library.read(key).fields);
     });
 }
 

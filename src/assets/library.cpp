@@ -253,15 +253,21 @@ std::optional<Object> Library::project_settings(const Asset& asset, std::string_
     return std::nullopt;
 }
 
+const Model* Library::model(const Asset& asset) const {
+    if (format(asset) != AssetFormat::model) return nullptr;
+    return OpenAsset::of(asset).model.get([&] { return std::make_unique<const Model>(*this, asset); }).get();
+}
+
 const ObjectFile& Library::objects(const Asset& asset) const {
-    trace::note_asset(asset.source);
+    if (const Model* imported = model(asset)) return *imported;
     const auto open = [&]() -> std::unique_ptr<const ObjectFile> {
         if (!asset.data) fail(Code::missing_asset, "this file of Unity's own is not among the inputs");
         switch (format(asset)) {
         case AssetFormat::yaml: return std::make_unique<YamlFile>(contents(asset));
-        case AssetFormat::model: return std::make_unique<Model>(*this, asset);
+
         case AssetFormat::imported:
             return std::make_unique<SerializedFile>(asset.source, asset.meta_data, state_->layouts, report_);
+        case AssetFormat::model:
         case AssetFormat::other: break;
         case AssetFormat::serialized:
             const UnityVersion assumed = state_->assumed_version.major != 0

@@ -10,6 +10,7 @@ namespace unprefab {
 class Addressables;
 class FieldWatcher;
 class Layouts;
+class Model;
 class NameEncoding;
 class Scripts;
 
@@ -98,6 +99,8 @@ public:
 
     /// The objects of a YAML file, a SerializedFile or a model; opened once. Throws Error for any other asset.
     const ObjectFile& objects(const Asset& asset) const;
+    /// The same objects as a Model; null unless the asset's format is AssetFormat::model. Throws Error.
+    const Model* model(const Asset& asset) const;
     /// Parses the object anew on each call. Throws Error, with Code::unresolved_object if there is none of that id.
     Object read(ObjectKey key) const;
     /// The fields of objects(asset).objects()[index], with those of a script that only its assembly describes.

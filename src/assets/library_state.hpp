@@ -2,6 +2,7 @@
 
 #include "assets/addressables/addressables.hpp"
 #include "assets/asset_index.hpp"
+#include "assets/model/model.hpp"
 #include "assets/mount.hpp"
 #include "assets/script.hpp"
 #include "base/once.hpp"
@@ -24,6 +25,8 @@ struct OpenAsset : Asset {
     mutable Once<AssetFormat> format;
     mutable Once<Meta> parsed_meta;
     mutable Once<bool> is_fault_reported;
+    /// A model has the first, and any other file of objects the second.
+    mutable Once<std::unique_ptr<const Model>> model;
     mutable Once<std::unique_ptr<const ObjectFile>> objects;
     /// Null if it is damaged.
     mutable Once<std::unique_ptr<const ObjectFile>> meta_data_objects;

@@ -30,8 +30,7 @@ std::shared_ptr<const MeshData> load_mesh(const Library& library, ObjectKey key,
     return in_file(key.asset->source, [&]() -> std::shared_ptr<const MeshData> {
         if (key.asset->built_in == BuiltIn::default_resources)
             return std::make_shared<MeshData>(load_built_in(library, key, report));
-        if (library.format(*key.asset) == AssetFormat::model)
-            return static_cast<const Model&>(library.objects(*key.asset)).mesh(key.id);
+        if (const Model* model = library.model(*key.asset)) return model->mesh(key.id);
         return std::make_shared<MeshData>(load_object(library, key, report));
     });
 }

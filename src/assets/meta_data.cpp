@@ -1,6 +1,6 @@
 #include "assets/meta_data.hpp"
 
-#include "assets/model/model.hpp"
+#include "assets/model/model_formats.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>

@@ -2,6 +2,7 @@
 
 #include "assets/addressables/addressables.hpp"
 #include "assets/addressables/catalog_file.hpp"
+#include "assets/model/model_formats.hpp"
 #include "assets/volume_layout.hpp"
 #include "base/hash.hpp"
 #include "base/limits.hpp"
@@ -138,8 +139,8 @@ std::vector<Mount::Member> Mount::members_of(const Volume& volume, const VolumeL
         });
         member.asset.source = utf8_path(layout.project_path(file.path), storage_.name_encoding(),
                                         member.asset.is_requested ? report_ : unrequested, volume.folder_name);
-        has_source_content |=
-            member.asset.is_requested && member.meta && has_extension(file.path, {".unity", ".prefab", ".fbx", ".obj"});
+        has_source_content |= member.asset.is_requested && member.meta &&
+                              (has_extension(file.path, {".unity", ".prefab"}) || is_model_name(file.path));
     }
     for (Member& member : members)
         member.is_project_asset =

@@ -173,15 +173,15 @@ bool complete_curves(TransformTable transforms, Clip& clip) {
 
 const Clip& ClipCache::load_clip(const Library& library, ObjectKey key) {
     return in_file(key.asset->source, [&]() -> const Clip& {
-        if (library.format(*key.asset) != AssetFormat::model)
+        const Model* model = library.model(*key.asset);
+        if (!model)
             return objects_.get(key, [&] {
                 Clip clip = read_clip_object(library, key);
                 library.report().count("decoded clips", true);
                 return clip;
             });
         const std::vector<Clip>& takes = takes_.get(key.asset->index, [&] {
-            std::vector<Clip> clips =
-                read_takes(library, *key.asset, static_cast<const Model&>(library.objects(*key.asset)));
+            std::vector<Clip> clips = read_takes(library, *key.asset, *model);
             library.report().count("decoded clips", true, clips.size());
             return clips;
         });

@@ -91,7 +91,7 @@ struct Clip {
     /// or none. A generic clip can have those of Motion and Root.
     std::vector<Curve> muscles;
     std::vector<ClipEvent> events;
-    /// Set for a take. Its paths are those of the model's outline, without the leading slash.
+    /// Set for a take. Its paths are those of the model's hierarchy, without the leading slash.
     const Model* model = nullptr;
 
     /// Null if it has no curves for that path.

@@ -25,7 +25,7 @@ using Skeleton = std::vector<Bone>;
 
 Skeleton model_skeleton(const Model& model) {
     Skeleton bones;
-    for (const ModelNode& node : model.outline().nodes)
+    for (const ModelNode& node : model.hierarchy().nodes)
         bones.push_back({node.name, name_hash(node.relative_path()), node.parent, node.local});
     return bones;
 }
@@ -109,12 +109,10 @@ private:
     }
 
     const Skeleton& skeleton(ObjectKey avatar) {
-        const auto [place, is_new] = skeletons_.try_emplace(avatar);
-        if (is_new && library_.format(*avatar.asset) == AssetFormat::model)
-            place->second = model_skeleton(static_cast<const Model&>(library_.objects(*avatar.asset)));
-        else if (is_new)
-            place->second = avatar_skeleton(library_.read(avatar).fields);
-        return place->second;
+        const auto [known, is_new] = skeletons_.try_emplace(avatar);
+        if (!is_new) return known->second;
+        const Model* model = library_.model(*avatar.asset);
+        return known->second = model ? model_skeleton(*model) : avatar_skeleton(library_.read(avatar).fields);
     }
 
     /// Unity ties a child to the bone of its name. The result is the children that stand for none.

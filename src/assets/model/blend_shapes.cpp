@@ -14,17 +14,17 @@ public:
     MorphBuilder(const Surface& surface, const VertexOrigins& origins)
         : surface_(surface), origins_(origins), points_(surface.points), changes_(origins.corners.size()) {}
 
-    void move_points(const ufbx_blend_shape& shape, bool imports_normals) {
-        for (size_t i = 0; i < shape.num_offsets; ++i) {
-            const uint32_t point = surface_.point_of(shape.offset_vertices[i]);
-            if (point == no_place) continue;
-            const Vec3 offset = surface_.to_mesh * Vec3(vector_of(shape.position_offsets[i]));
-            const bool turns = imports_normals && i < shape.normal_offsets.count;
-            const Vec3 turn = turns ? surface_.normal_to_mesh * Vec3(vector_of(shape.normal_offsets[i])) : Vec3(0);
+    void move_points(const ImportedBlendShape::Frame& frame, bool imports_normals) {
+        for (size_t i = 0; i < frame.positions.size(); ++i) {
+            const uint32_t point = surface_.point_of(frame.positions[i]);
+            if (point == no_index) continue;
+            const Vec3 offset = surface_.to_mesh * Vec3(frame.offsets[i]);
+            const bool turns = imports_normals && i < frame.normal_offsets.size();
+            const Vec3 turn = turns ? surface_.normal_to_mesh * Vec3(frame.normal_offsets[i]) : Vec3(0);
             if (offset == Vec3(0) && turn == Vec3(0)) continue;
             moved_.push_back(point);
             points_[point] = surface_.points[point] + offset;
-            for (uint32_t vertex = origins_.last[point]; vertex != no_place; vertex = origins_.previous[vertex])
+            for (uint32_t vertex = origins_.last[point]; vertex != no_index; vertex = origins_.previous[vertex])
                 change_of(vertex) = {offset, turn, true};
         }
     }
@@ -33,7 +33,7 @@ public:
     void calculate_normals(NormalCalculator& calculator, std::span<const Vec3> mesh_normals, bool is_legacy) {
         for (const auto& [corner, normal] : calculator.changes(points_, moved_)) {
             const uint32_t vertex = origins_.vertex_of_corner[corner];
-            if (vertex == no_place || origins_.corners[vertex] != corner) continue;
+            if (vertex == no_index || origins_.corners[vertex] != corner) continue;
             const Vec3 turn = normal - (is_legacy ? calculator.normals()[corner] : mesh_normals[vertex]);
             if (glm::length(turn) > least_normal_change) change_of(vertex).normal = turn;
         }
@@ -77,13 +77,13 @@ void add_blend_shapes(const Surface& surface, const VertexOrigins& origins, cons
                       std::optional<NormalCalculator>& calculator, MeshData& data) {
     const NormalMode normals = settings.normals == NormalMode::none ? NormalMode::none : settings.blend_shape_normals;
     MorphBuilder builder(surface, origins);
-    for (const ufbx_blend_channel* channel : blend_channels_of(surface.mesh)) {
-        const ufbx_blend_keyframe& frame = channel->keyframes[channel->keyframes.count - 1];
-        builder.move_points(*frame.shape, normals == NormalMode::import);
+    for (const ImportedBlendShape& shape : surface.mesh.blend_shapes) {
+        const ImportedBlendShape::Frame& frame = shape.frames.back();
+        builder.move_points(frame, normals == NormalMode::import);
         if (normals == NormalMode::calculate)
             builder.calculate_normals(*calculator, data.geometry.normals, settings.has_legacy_normals);
-        data.geometry.morph_targets.push_back(builder.take(text_of(channel->name), normals != NormalMode::none));
-        data.morph_full_weights.push_back((frame.target_weight > 0 ? frame.target_weight : 1) * percent);
+        data.geometry.morph_targets.push_back(builder.take(shape.name, normals != NormalMode::none));
+        data.morph_full_weights.push_back(frame.full_weight * percent);
     }
 }
 

@@ -52,12 +52,12 @@ void FileIds::read_harvested(const Bytes& json) {
 }
 
 int64_t FileIds::of_node(ClassId class_id, const ModelNode& node) {
-    const std::string_view name = node.parent == no_place ? root_name : node.name;
+    const std::string_view name = node.parent == no_index ? root_name : node.name;
     if (!hashes_paths_) return assign(class_id, name, std::string(name));
     const std::string component = class_id == ClassId::game_object ? "" : "/" + class_name(class_id);
     // Optimize Game Objects keeps only meshes and exposed bones, as children of the root.
     const bool is_flattened =
-        flattens_ && node.parent != no_place && (node.mesh != no_place || exposed_paths_.contains(node.path));
+        flattens_ && node.parent != no_index && (node.mesh != no_index || exposed_paths_.contains(node.path));
     return assign(class_id, name,
                   fmt::format("{}/root{}{}", root_name, is_flattened ? "/" + node.name : node.path, component));
 }

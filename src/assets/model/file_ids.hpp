@@ -2,7 +2,7 @@
 
 #include "assets/model/import_settings.hpp"
 #include "assets/model/model.hpp"
-#include "assets/model/outline.hpp"
+#include "assets/model/model_hierarchy.hpp"
 
 #include <deque>
 #include <map>

@@ -13,26 +13,26 @@ namespace {
 class GameObjectWriter {
 public:
     GameObjectWriter(const ImportContext& context, const ModelAssetIds& assets)
-        : context_(context), assets_(assets), nodes_(context.outline.nodes), objects_(context.objects),
+        : context_(context), assets_(assets), nodes_(context.hierarchy.nodes), objects_(context.objects),
           arena_(objects_.arena), materials_(context) {
         for (const ModelNode& node : nodes_) {
             game_objects_.push_back(context.ids.of_node(ClassId::game_object, node));
             transforms_.push_back(context.ids.of_node(ClassId::transform, node));
-            renderers_.push_back(node.mesh == no_place ? 0 : context.ids.of_node(renderer_class(node), node));
+            renderers_.push_back(node.mesh == no_index ? 0 : context.ids.of_node(renderer_class(node), node));
         }
     }
 
-    void write(uint32_t place) {
-        place_ = place;
+    void write(uint32_t index) {
+        index_ = index;
         components_.clear();
-        const ModelNode& node = nodes_[place];
+        const ModelNode& node = nodes_[index];
         const size_t slot = objects_.fields.size();
-        objects_.add(game_objects_[place], ClassId::game_object, {});
+        objects_.add(game_objects_[index], ClassId::game_object, {});
         add_transform(node);
-        if (node.mesh != no_place) add_mesh(node);
-        if (node.source != no_place) add_optics(*context_.scene.nodes[node.source]);
+        if (node.mesh != no_index) add_mesh(node);
+        if (node.source != no_index) add_optics(context_.scene.nodes[node.source]);
         add_lod_group();
-        if (node.parent == no_place) add_player();
+        if (node.parent == no_index) add_player();
         objects_.fields[slot] = arena_.map({{"m_Component", arena_.list(components_)},
                                             {"m_Layer", Value::of_integer(0)},
                                             {"m_Name", arena_.string(node.name)},
@@ -43,14 +43,14 @@ public:
 
 private:
     ClassId renderer_class(const ModelNode& node) const {
-        const MeshSource& mesh = context_.outline.meshes[node.mesh];
+        const MeshSource& mesh = context_.hierarchy.meshes[node.mesh];
         return mesh.is_deformed() ? ClassId::skinned_mesh_renderer : ClassId::mesh_renderer;
     }
 
     /// `fields` is a map of all but m_GameObject. An id of 0 asks for a new one.
     void add_component(ClassId class_id, Value fields, int64_t id = 0) {
-        if (id == 0) id = context_.ids.of_node(class_id, nodes_[place_]);
-        const Value owner = arena_.map({{"m_GameObject", objects_.reference(game_objects_[place_])}});
+        if (id == 0) id = context_.ids.of_node(class_id, nodes_[index_]);
+        const Value owner = arena_.map({{"m_GameObject", objects_.reference(game_objects_[index_])}});
         objects_.add(id, class_id, joined(owner, fields));
         components_.push_back(arena_.map({{"component", objects_.reference(id)}}));
     }
@@ -61,11 +61,11 @@ private:
         return Value::of_map(members);
     }
 
-    Value transform_at(uint32_t place) { return objects_.reference(place == no_place ? 0 : transforms_[place]); }
+    Value transform_at(uint32_t index) { return objects_.reference(index == no_index ? 0 : transforms_[index]); }
 
-    Value transforms_at(std::span<const uint32_t> places) {
-        const std::span<Value> items = arena_.allocate(places.size());
-        std::ranges::transform(places, items.begin(), [&](uint32_t place) { return transform_at(place); });
+    Value transforms_at(std::span<const uint32_t> indices) {
+        const std::span<Value> items = arena_.allocate(indices.size());
+        std::ranges::transform(indices, items.begin(), [&](uint32_t index) { return transform_at(index); });
         return Value::of_list(items);
     }
 
@@ -76,7 +76,7 @@ private:
                                   {"m_LocalScale", objects_.vector(node.local.scale)},
                                   {"m_Children", transforms_at(node.children)},
                                   {"m_Father", transform_at(node.parent)}}),
-                      transforms_[place_]);
+                      transforms_[index_]);
     }
 
     void add_mesh(const ModelNode& node) {
@@ -87,11 +87,11 @@ private:
                                            {"m_Materials", materials_.of(node)}});
         if (renderer_class(node) == ClassId::skinned_mesh_renderer) {
             add_component(ClassId::skinned_mesh_renderer, joined(renderer, skin_fields(node, mesh)),
-                          renderers_[place_]);
+                          renderers_[index_]);
             return;
         }
         add_component(ClassId::mesh_filter, arena_.map({{"m_Mesh", mesh}}));
-        add_component(ClassId::mesh_renderer, renderer, renderers_[place_]);
+        add_component(ClassId::mesh_renderer, renderer, renderers_[index_]);
         if (context_.settings.add_colliders)
             add_component(ClassId::mesh_collider, arena_.map({{"m_Material", objects_.reference(0)},
                                                               {"m_IsTrigger", Value::of_integer(0)},
@@ -101,17 +101,17 @@ private:
     }
 
     Value skin_fields(const ModelNode& node, Value mesh_reference) {
-        const MeshSource& source = context_.outline.meshes[node.mesh];
-        const ufbx_mesh& mesh = *context_.scene.nodes[node.source]->mesh;
+        const MeshSource& source = context_.hierarchy.meshes[node.mesh];
+        const ImportedMesh& mesh = context_.scene.meshes[context_.scene.nodes[node.source].mesh];
         std::vector<uint32_t> bones;
         if (source.is_skinned)
-            for (const ufbx_skin_cluster* cluster : mesh.skin_deformers[0]->clusters)
-                bones.push_back(context_.outline.places[cluster->bone_node->typed_id]);
+            for (const ImportedSkin::Bone& bone : mesh.skin.bones)
+                bones.push_back(context_.hierarchy.node_of_source[bone.node]);
         std::vector<Value> weights;
         if (source.has_blend_shapes)
-            for (const ufbx_blend_channel* channel : blend_channels_of(mesh))
+            for (const ImportedBlendShape& shape : mesh.blend_shapes)
                 weights.push_back(
-                    Value::of_real(context_.settings.import_blend_shape_weights ? channel->weight * percent : 0));
+                    Value::of_real(context_.settings.import_blend_shape_weights ? shape.weight * percent : 0));
         return arena_.map({{"m_Mesh", mesh_reference},
                            {"m_Bones", transforms_at(bones)},
                            {"m_BlendShapeWeights", arena_.list(weights)},
@@ -122,14 +122,14 @@ private:
     uint32_t root_bone(std::span<const uint32_t> bones) const {
         std::map<uint32_t, size_t> counts;
         for (const uint32_t bone : bones)
-            for (uint32_t place = bone; place != no_place; place = nodes_[place].parent) ++counts[place];
-        uint32_t root = no_place;
+            for (uint32_t index = bone; index != no_index; index = nodes_[index].parent) ++counts[index];
+        uint32_t root = no_index;
         for (const uint32_t bone : bones)
             if (counts[bone] >= counts[root]) root = bone;
         return root;
     }
 
-    void add_optics(const ufbx_node& node) {
+    void add_optics(const ImportedNode& node) {
         if (node.camera && context_.settings.import_cameras)
             add_component(ClassId::camera, camera_fields(context_, *node.camera));
         if (node.light && context_.settings.import_lights)
@@ -138,7 +138,7 @@ private:
 
     void add_lod_group() {
         std::vector<Value> levels;
-        for (const LodLevel& level : lod_levels_below(context_, place_)) {
+        for (const LodLevel& level : lod_levels_below(context_, index_)) {
             std::vector<Value> renderers;
             renderers.reserve(level.nodes.size());
             for (const uint32_t node : level.nodes)
@@ -181,7 +181,7 @@ private:
     std::vector<int64_t> transforms_;
     std::vector<int64_t> renderers_;
     // Of the GameObject being written.
-    uint32_t place_ = 0;
+    uint32_t index_ = 0;
     std::vector<Value> components_;
 };
 
@@ -189,7 +189,7 @@ private:
 
 void add_game_objects(const ImportContext& context, const ModelAssetIds& assets) {
     GameObjectWriter writer(context, assets);
-    for (uint32_t place = 0; place < context.outline.nodes.size(); ++place) writer.write(place);
+    for (uint32_t index = 0; index < context.hierarchy.nodes.size(); ++index) writer.write(index);
 }
 
 } // namespace unprefab

@@ -16,27 +16,27 @@ std::optional<int64_t> level_in_name(std::string_view name) {
     return at == std::string_view::npos ? std::nullopt : parse_integer(name.substr(at + mark.size()));
 }
 
-/// The level of each child of an FBX LOD group; empty for any other node.
-std::map<uint32_t, int64_t> levels_in_group(const ufbx_node& node) {
+/// The level of each child of a LOD group, by its index in the ImportedScene; empty for any other node.
+std::map<uint32_t, int64_t> levels_in_group(const ImportedNode& node) {
     std::map<uint32_t, int64_t> levels;
-    if (node.attrib_type != UFBX_ELEMENT_LOD_GROUP) return levels;
-    for (const ufbx_node* child : children_of(node)) levels.emplace(child->typed_id, std::ssize(levels));
+    if (!node.is_lod_group) return levels;
+    for (const uint32_t child : node.children) levels.emplace(child, std::ssize(levels));
     return levels;
 }
 
-void add_renderers(const std::vector<ModelNode>& nodes, uint32_t top, std::vector<uint32_t>& places) {
-    for (uint32_t place = top; place < nodes.size() && (place == top || nodes[place].parent >= top); ++place)
-        if (nodes[place].mesh != no_place) places.push_back(place);
+void add_renderers(const std::vector<ModelNode>& nodes, uint32_t top, std::vector<uint32_t>& indices) {
+    for (uint32_t index = top; index < nodes.size() && (index == top || nodes[index].parent >= top); ++index)
+        if (nodes[index].mesh != no_index) indices.push_back(index);
 }
 
 } // namespace
 
-std::vector<LodLevel> lod_levels_below(const ImportContext& context, uint32_t place) {
-    const std::vector<ModelNode>& nodes = context.outline.nodes;
+std::vector<LodLevel> lod_levels_below(const ImportContext& context, uint32_t index) {
+    const std::vector<ModelNode>& nodes = context.hierarchy.nodes;
     std::map<int64_t, std::vector<uint32_t>> members;
-    const uint32_t source = nodes[place].source;
-    const auto grouped = levels_in_group(source == no_place ? *context.scene.root_node : *context.scene.nodes[source]);
-    for (const uint32_t child : nodes[place].children) {
+    const uint32_t source = nodes[index].source;
+    const auto grouped = levels_in_group(context.scene.nodes[source == no_index ? context.scene.root : source]);
+    for (const uint32_t child : nodes[index].children) {
         const auto found = grouped.find(nodes[child].source);
         if (const auto level = found != grouped.end() ? found->second : level_in_name(nodes[child].name))
             add_renderers(nodes, child, members[*level]);

@@ -20,20 +20,21 @@ std::string as_file_name(std::string name) {
 } // namespace
 
 Value MaterialSlots::of(const ModelNode& node) {
-    const ufbx_material_list materials = context_.scene.nodes[node.source]->materials;
-    const bool obj = is_obj(context_.scene);
+    const ImportedScene& scene = context_.scene;
+    const ImportedNode& source = scene.nodes[node.source];
+    const std::vector<uint32_t>& materials =
+        source.materials.empty() ? scene.meshes[source.mesh].materials : source.materials;
     std::vector<Value> slots;
-    for (const uint32_t slot : context_.outline.meshes[node.mesh].material_slots) {
-        const ufbx_material* material = slot < materials.count ? materials[slot] : nullptr;
-        // Only `usemtl` speaks of it, and no MTL file.
-        if (obj && material && material->props.props.count == 0 && material->textures.count == 0) material = nullptr;
+    for (const uint32_t slot : context_.hierarchy.meshes[node.mesh].material_slots) {
+        const ImportedMaterial* material =
+            slot < materials.size() && materials[slot] != no_index ? &scene.materials[materials[slot]] : nullptr;
         // Only the legacy importer makes up a material for the faces of an FBX that have none.
-        if (!material && !obj && context_.settings.materials == MaterialMode::description) {
+        if (!material && !scene.has_only_groups && context_.settings.materials == MaterialMode::description) {
             slots.push_back(context_.objects.built_in(default_material_id));
             continue;
         }
-        std::string name(material ? text_of(material->name) : "");
-        if (name.empty()) name = obj ? node.name + "Mat" : "No Name";
+        std::string name = material ? material->name : "";
+        if (name.empty()) name = scene.has_only_groups ? node.name + "Mat" : "No Name";
         const auto [chosen, is_new] = chosen_.try_emplace(name);
         if (is_new) chosen->second = choose(name, material);
         slots.push_back(chosen->second);
@@ -41,7 +42,7 @@ Value MaterialSlots::of(const ModelNode& node) {
     return context_.objects.arena.list(slots);
 }
 
-Value MaterialSlots::choose(const std::string& name, const ufbx_material* material) {
+Value MaterialSlots::choose(const std::string& name, const ImportedMaterial* material) {
     const ImportSettings& settings = context_.settings;
     ObjectList& objects = context_.objects;
     const bool imports = settings.materials != MaterialMode::none;
@@ -57,10 +58,10 @@ Value MaterialSlots::choose(const std::string& name, const ufbx_material* materi
     return objects.reference(id);
 }
 
-std::string MaterialSlots::file_stem(const std::string& name, const ufbx_material* material) const {
+std::string MaterialSlots::file_stem(const std::string& name, const ImportedMaterial* material) const {
     const MaterialNaming naming = context_.settings.material_naming;
     if (material && (naming == MaterialNaming::texture || naming == MaterialNaming::texture_or_model_and_material)) {
-        const std::string texture = texture_file_name(material->fbx.diffuse_color.texture);
+        const std::string_view texture = material->diffuse_map.file_name();
         if (!texture.empty()) return std::string(stem_of(texture));
     }
     if (naming < MaterialNaming::model_and_material) return as_file_name(name);

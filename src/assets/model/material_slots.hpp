@@ -14,8 +14,8 @@ public:
     Value of(const ModelNode& node);
 
 private:
-    Value choose(const std::string& name, const ufbx_material* material);
-    std::string file_stem(const std::string& name, const ufbx_material* material) const;
+    Value choose(const std::string& name, const ImportedMaterial* material);
+    std::string file_stem(const std::string& name, const ImportedMaterial* material) const;
     const Asset* search(std::string_view stem) const;
 
     const ImportContext& context_;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "assets/mesh.hpp"
-#include "assets/model/outline.hpp"
+#include "assets/model/model_hierarchy.hpp"
 
 namespace unprefab {
 
-/// The geometry of one of the outline's meshes. Throws Error.
-MeshData build_model_mesh(const ufbx_scene& scene, const ImportSettings& settings, const ModelOutline& outline,
+/// The geometry of one of the hierarchy's meshes. Throws Error.
+MeshData build_model_mesh(const ImportedScene& scene, const ImportSettings& settings, const ModelHierarchy& hierarchy,
                           const MeshSource& source);
 
 } // namespace unprefab

@@ -26,16 +26,17 @@ size_t parts_in_table(const ImportSettings& settings, const MeshSource& whole) {
 
 } // namespace
 
-std::vector<MeshSource> mesh_parts(const ufbx_scene& scene, const ImportSettings& settings, const MeshSource& whole) {
-    const ufbx_node& node = *scene.nodes[whole.node];
-    if (!settings.has_16_bit_indices || node.mesh->num_indices <= vertices_per_part) return {};
+std::vector<MeshSource> mesh_parts(const ImportedScene& scene, const ImportSettings& settings,
+                                   const MeshSource& whole) {
+    const ImportedNode& node = scene.nodes[whole.node];
+    const ImportedMesh& mesh = scene.meshes[node.mesh];
+    if (!settings.has_16_bit_indices || mesh.corners.size() <= vertices_per_part) return {};
     const size_t count = parts_in_table(settings, whole);
     if (count < 2) return {};
 
-    const Surface surface(*node.mesh, whole, ModelSpace(scene, settings).geometry_to_mesh(node),
-                          settings.weld_vertices);
+    const Surface surface(mesh, whole, ModelSpace(scene, settings).geometry_to_mesh(node), settings.weld_vertices);
     ImportSettings counted = settings;
-    if (!node.mesh->vertex_normal.exists) counted.normals = NormalMode::none;
+    if (!mesh.normals) counted.normals = NormalMode::none;
     Geometry geometry;
     const VertexOrigins origins = add_vertices(surface, whole, counted, {}, geometry);
     if (surface.corners.size() <= vertices_per_part) return {};
@@ -55,9 +56,9 @@ std::vector<MeshSource> mesh_parts(const ufbx_scene& scene, const ImportSettings
         }
         if (starts_face) parts.back().faces.push_back(polygon.face);
         for (const uint32_t vertex : std::span(origins.vertex_of_corner).subspan(polygon.first_corner, polygon.size))
-            if (vertex != no_place && std::exchange(part_of_vertex[vertex], parts.size()) != parts.size()) ++used;
+            if (vertex != no_index && std::exchange(part_of_vertex[vertex], parts.size()) != parts.size()) ++used;
     }
-    for (MeshSource& part : parts) part.material_slots = used_material_slots(*node.mesh, part.faces);
+    for (MeshSource& part : parts) part.material_slots = used_material_slots(mesh, part.faces);
     return parts;
 }
 

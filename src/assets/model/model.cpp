@@ -13,17 +13,15 @@ namespace {
 
 void report_losses(const ImportContext& context) {
     Report& report = context.library.report();
-    for (const ufbx_node* node : context.scene.nodes) {
-        const Subject subject{context.asset.source, text_of(node->name)};
-        if (node->mesh && context.outline.places[node->typed_id] == no_place)
+    const auto has_several_frames = [](const ImportedBlendShape& shape) { return shape.frames.size() > 1; };
+    for (size_t index = 0; index < context.scene.nodes.size(); ++index) {
+        const ImportedNode& node = context.scene.nodes[index];
+        if (node.mesh == no_index) continue;
+        const Subject subject{context.asset.source, node.name};
+        if (context.hierarchy.node_of_source[index] == no_index)
             report.inform(Code::not_drawn, subject, "the mesh is not connected to the model's scene");
-        if (node->attrib_type == UFBX_ELEMENT_NURBS_SURFACE || node->attrib_type == UFBX_ELEMENT_NURBS_TRIM_SURFACE)
-            report.warn(Code::unsupported, subject, "a NURBS surface is left out; export it as polygons");
-        if (node->mesh && node->mesh->skin_deformers.count > 1)
-            report.warn(Code::approximated, subject, "a mesh has several skins, and only its first is kept");
-        if (!node->mesh || !context.settings.import_blend_shapes) continue;
-        if (std::ranges::any_of(blend_channels_of(*node->mesh),
-                                [](auto* channel) { return channel->keyframes.count > 1; }))
+        if (context.settings.import_blend_shapes &&
+            std::ranges::any_of(context.scene.meshes[node.mesh].blend_shapes, has_several_frames))
             report.warn(Code::approximated, subject, "a blend shape has several frames, and only its last is kept");
     }
 }
@@ -34,22 +32,24 @@ struct Model::State {
     const Library& library;
     const Asset& asset;
     ImportSettings settings;
-    ModelOutline outline;
+    ModelHierarchy hierarchy;
     std::vector<ModelClip> clips;
     ObjectList objects;
     std::vector<Id> ids;
-    std::map<int64_t, size_t> mesh_places;
+    std::map<int64_t, size_t> mesh_indices;
 
     /// The parsed file is several times the size of its meshes, so it is kept only until each has been asked for.
     std::mutex mutex;
-    ModelScene scene;
+    std::shared_ptr<const ImportedScene> scene;
     std::set<size_t> unbuilt;
 
-    ModelScene scene_for(size_t mesh) {
+    std::shared_ptr<const ImportedScene> scene_for(size_t mesh) {
         const std::scoped_lock lock(mutex);
         if (!scene) {
-            scene = load_model_scene(library, asset, {.geometry = true});
-            for (const auto& [id, place] : mesh_places) unbuilt.insert(place);
+            Report already_reported;
+            scene = std::make_shared<ImportedScene>(read_model_file(
+                {.library = library, .asset = asset, .report = already_reported, .wants_geometry = true}));
+            for (const auto& [id, index] : mesh_indices) unbuilt.insert(index);
         }
         unbuilt.erase(mesh);
         return unbuilt.empty() ? std::exchange(scene, {}) : scene;
@@ -61,9 +61,12 @@ struct Model::State {
 
     void import() {
         const std::string stem(stem_of(asset.source));
-        scene = load_model_scene(library, asset,
-                                 {.geometry = true, .animation = settings.import_animation, .is_first_load = true});
-        outline = ModelOutline::of(*scene, settings, stem);
+        scene = std::make_shared<ImportedScene>(read_model_file({.library = library,
+                                                                 .asset = asset,
+                                                                 .report = library.report(),
+                                                                 .wants_geometry = true,
+                                                                 .wants_animation = settings.import_animation}));
+        hierarchy = ModelHierarchy::of(*scene, settings, stem);
         clips = clips_of(*scene, settings, stem);
 
         FileIds file_ids(settings, library.id_tables());
@@ -71,7 +74,7 @@ struct Model::State {
         ModelAssetIds assets;
         if (settings.avatar == AvatarSetup::create)
             assets.avatar = file_ids.fixed(avatar_id, ClassId::avatar, stem + "Avatar");
-        for (const MeshSource& mesh : outline.meshes)
+        for (const MeshSource& mesh : hierarchy.meshes)
             assets.meshes.push_back(file_ids.of_asset(ClassId::mesh, mesh.name));
         for (ModelClip& clip : clips) {
             clip.id = file_ids.of_clip(clip.settings ? clip.name : clip.take, clip.take,
@@ -79,12 +82,12 @@ struct Model::State {
             assets.clips.push_back(clip.id);
         }
 
-        const ImportContext context{library, asset, settings, *scene, outline, file_ids, objects};
+        const ImportContext context{library, asset, settings, *scene, hierarchy, file_ids, objects};
         add_game_objects(context, assets);
-        for (size_t place = 0; place < outline.meshes.size(); ++place) {
-            add_named(assets.meshes[place], ClassId::mesh, outline.meshes[place].name);
-            mesh_places.emplace(assets.meshes[place], place);
-            unbuilt.insert(place);
+        for (size_t index = 0; index < hierarchy.meshes.size(); ++index) {
+            add_named(assets.meshes[index], ClassId::mesh, hierarchy.meshes[index].name);
+            mesh_indices.emplace(assets.meshes[index], index);
+            unbuilt.insert(index);
         }
         for (const ModelClip& clip : clips) add_named(clip.id, ClassId::animation_clip, clip.name);
         if (assets.avatar != 0) add_named(assets.avatar, ClassId::avatar, stem + "Avatar");
@@ -112,13 +115,13 @@ Value Model::read(size_t index, Arena& /*arena*/) const {
 
 std::shared_ptr<const MeshData> Model::mesh(int64_t id) const {
     return in_file(state_->asset.source, [&] {
-        const auto found = state_->mesh_places.find(id);
-        if (found == state_->mesh_places.end())
+        const auto found = state_->mesh_indices.find(id);
+        if (found == state_->mesh_indices.end())
             fail(Code::unresolved_object, "the model has no mesh with fileID {}", id);
-        const ModelScene scene = state_->scene_for(found->second);
-        const ModelOutline& outline = state_->outline;
+        const std::shared_ptr<const ImportedScene> scene = state_->scene_for(found->second);
+        const ModelHierarchy& hierarchy = state_->hierarchy;
         return std::make_shared<const MeshData>(
-            build_model_mesh(*scene, state_->settings, outline, outline.meshes[found->second]));
+            build_model_mesh(*scene, state_->settings, hierarchy, hierarchy.meshes[found->second]));
     });
 }
 
@@ -130,8 +133,8 @@ const ImportSettings& Model::settings() const {
     return state_->settings;
 }
 
-const ModelOutline& Model::outline() const {
-    return state_->outline;
+const ModelHierarchy& Model::hierarchy() const {
+    return state_->hierarchy;
 }
 
 std::span<const ModelClip> Model::clips() const {

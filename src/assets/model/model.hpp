@@ -1,22 +1,16 @@
 #pragma once
 
 #include "assets/mesh.hpp"
+#include "assets/model/model_formats.hpp"
 #include "formats/object_file.hpp"
 
 namespace unprefab {
 
 struct ImportSettings;
 struct ModelClip;
-struct ModelOutline;
+struct ModelHierarchy;
 
-/// Tells FBX by its content, and OBJ by its name and a plausible start. `head` is the first kilobyte or so.
-bool is_model(ByteSpan head, std::string_view file_name);
-
-/// The name of a model format that Unity imports and we do not, such as "Blender" for a .blend file; else empty.
-/// The way out is to export the file as FBX.
-std::string_view foreign_model_format(std::string_view file_name);
-
-/// An FBX or OBJ file as Unity imports it: the objects of a prefab under Unity's fileIDs and field names, with its
+/// A model file as Unity imports it: the objects of a prefab under Unity's fileIDs and field names, with its
 /// meshes, materials, embedded images, Avatar and clips. The root GameObject comes first.
 class Model final : public ObjectFile {
 public:
@@ -43,9 +37,9 @@ public:
     /// Every id that Unity gives, `prefab_id` included.
     std::span<const Id> ids() const;
 
-    // For reading takes, with load_model_scene and ModelSpace.
+    // For reading takes, with read_model_file and ModelSpace.
     const ImportSettings& settings() const;
-    const ModelOutline& outline() const;
+    const ModelHierarchy& hierarchy() const;
     std::span<const ModelClip> clips() const;
 
 private:

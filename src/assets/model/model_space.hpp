@@ -1,7 +1,7 @@
 #pragma once
 
 #include "assets/model/import_settings.hpp"
-#include "assets/model/model_file.hpp"
+#include "assets/model/imported_scene.hpp"
 
 #include <glm/ext/matrix_double3x3.hpp>
 #include <glm/ext/matrix_double4x4.hpp>
@@ -15,26 +15,27 @@ namespace unprefab {
 /// The turn to Y-up goes into the top-level nodes, unless the .meta bakes it into everything.
 class ModelSpace {
 public:
-    ModelSpace(const ufbx_scene& scene, const ImportSettings& settings);
+    ModelSpace(const ImportedScene& scene, const ImportSettings& settings);
 
     /// Unity's units for one of the file's.
     double scale() const { return scale_; }
 
-    /// The Transform of the node's GameObject at a time in a take, or as the file saves the node if `take` is null.
-    Transform local_transform(const ufbx_node& node, const ufbx_anim_stack* take, double seconds) const;
+    /// The Transform of the node's GameObject at a time in a take, or as the file saves the node if `take` is no_index.
+    Transform local_transform(uint32_t node_index, uint32_t take, double seconds) const;
 
     /// A rig of type None leaves skins out.
-    bool is_skinned(const ufbx_node& node) const;
+    bool is_skinned(const ImportedNode& node) const;
 
     /// From the vertices of the node's geometry to those of its Mesh.
-    glm::dmat4 geometry_to_mesh(const ufbx_node& node) const;
-    /// From a skinned Mesh to the GameObject of the cluster's bone.
-    Mat4 bind_pose(const ufbx_skin_cluster& cluster) const;
+    glm::dmat4 geometry_to_mesh(const ImportedNode& node) const;
+    /// From a skinned Mesh to the GameObject of one of its bones.
+    Mat4 bind_pose(const ImportedSkin::Bone& bone) const;
 
 private:
-    glm::dquat aim(const ufbx_node& node) const;
-    glm::dmat4 node_to_object(const ufbx_node& node) const;
+    glm::dquat aim(const ImportedNode& node) const;
+    glm::dmat4 node_to_object(const ImportedNode& node) const;
 
+    const ImportedScene& scene_;
     /// Swaps and negates axes.
     glm::dmat3 basis_;
     glm::dquat top_rotation_{1, 0, 0, 0};

@@ -53,7 +53,7 @@ void rename_throughout(std::vector<ModelNode>& nodes, bool ids_go_by_path) {
             ModelNode& node = nodes[pending.back()];
             pending.pop_back();
             pending.insert(pending.end(), node.children.rbegin(), node.children.rend());
-            if ((node.mesh != no_place) != has_mesh || used.emplace(node.name, 0).second) continue;
+            if ((node.mesh != no_index) != has_mesh || used.emplace(node.name, 0).second) continue;
             if (has_mesh || !ids_go_by_path || node.name == nodes[node.parent].name) add_number(node.name, used);
         }
     }
@@ -70,7 +70,7 @@ void rename_siblings(std::vector<ModelNode>& nodes, const ModelNode& parent) {
 
 } // namespace
 
-void settle_names(std::vector<ModelNode>& nodes, const ImportSettings& settings) {
+void rename_and_sort_nodes(std::vector<ModelNode>& nodes, const ImportSettings& settings) {
     if (settings.sort_by_name) sort_children(nodes);
 
     if (!settings.renames_only_siblings) rename_throughout(nodes, settings.hashes_paths);

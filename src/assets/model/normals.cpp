@@ -38,18 +38,17 @@ NormalCalculator::NormalCalculator(const Surface& surface, const ImportSettings&
       normals_(surface.corners.size()), is_polygon_touched_(surface.polygons.size()),
       is_point_touched_(surface.points.size()) {
     index_corners();
-    const bool has_groups = surface.mesh.edge_smoothing.count != 0 || surface.mesh.face_smoothing.count != 0;
     SmoothingSource source = settings.smoothing_source;
     if (settings.has_legacy_normals)
         source = has_blend_shapes ? SmoothingSource::prefer_groups : SmoothingSource::angle;
-    if (has_groups && source <= SmoothingSource::groups && !is_obj(*surface.mesh.element.scene))
+    if (surface.mesh.smooth_corner_pairs && source <= SmoothingSource::groups)
         group_by_edges();
     else if (source == SmoothingSource::none)
         least_cosine_ = -2;
 
-    for (uint32_t place = 0; place < surface.polygons.size(); ++place) {
-        const Surface::Polygon& polygon = surface.polygons[place];
-        std::fill_n(&polygons_[polygon.first_corner], polygon.size, place);
+    for (uint32_t index = 0; index < surface.polygons.size(); ++index) {
+        const Surface::Polygon& polygon = surface.polygons[index];
+        std::fill_n(&polygons_[polygon.first_corner], polygon.size, index);
         std::fill_n(&facings_[polygon.first_corner], polygon.size, weigh(polygon, surface.points));
     }
     for (uint32_t point = 0; point < surface.points.size(); ++point)
@@ -74,20 +73,11 @@ void NormalCalculator::index_corners() {
 
 /// Joins the corners on either side of each smooth edge.
 void NormalCalculator::group_by_edges() {
-    const ufbx_mesh& mesh = surface_.mesh;
-    std::vector<ufbx_topo_edge> edges(mesh.num_indices);
-    ufbx_compute_topology(&mesh, edges.data(), edges.size());
-    std::vector<uint32_t> by_index(mesh.num_indices);
+    std::vector<uint32_t> by_index(surface_.mesh.corners.size());
     std::iota(by_index.begin(), by_index.end(), 0);
-    for (uint32_t index = 0; index < edges.size(); ++index) {
-        const ufbx_topo_edge& edge = edges[index];
-        if (edge.twin == UFBX_NO_INDEX) continue;
-        const bool is_smooth = mesh.edge_smoothing.count != 0
-                                   ? edge.edge < mesh.edge_smoothing.count && mesh.edge_smoothing[edge.edge]
-                                   : mesh.face_smoothing[edge.face] && mesh.face_smoothing[edges[edge.twin].face];
-        if (!is_smooth) continue;
-        const uint32_t other = find_group(by_index, edges[edge.twin].next);
-        by_index[find_group(by_index, index)] = other;
+    for (const auto& [corner, neighbour] : surface_.mesh.smooth_corner_pairs()) {
+        const uint32_t other = find_group(by_index, neighbour);
+        by_index[find_group(by_index, corner)] = other;
     }
     groups_.reserve(surface_.corners.size());
     for (const Surface::Corner& corner : surface_.corners) groups_.push_back(find_group(by_index, corner.index));

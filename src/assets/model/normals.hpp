@@ -4,8 +4,8 @@
 
 namespace unprefab {
 
-/// Calculates normals as the .meta asks, from whole polygons. Which of those around a point are smooth with a corner
-/// is settled on the surface at rest, and holds for its blend shapes too.
+/// Calculates normals as the .meta asks, from whole polygons. Which polygons around a point are smooth with a corner
+/// is decided on the surface at rest, and holds for its blend shapes too.
 class NormalCalculator {
 public:
     NormalCalculator(const Surface& surface, const ImportSettings& settings, bool has_blend_shapes);
@@ -13,7 +13,7 @@ public:
     /// For each corner of the surface.
     const std::vector<Vec3>& normals() const { return normals_; }
 
-    /// The corners whose normal changes when the points `moved` take the places that `points` gives them, with their
+    /// The corners whose normal changes when the points `moved` take the positions that `points` gives them, with their
     /// new normals. The work follows the number of moved points.
     std::vector<std::pair<uint32_t, Vec3>> changes(std::span<const Vec3> points, std::span<const uint32_t> moved);
 

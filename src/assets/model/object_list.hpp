@@ -30,8 +30,8 @@ struct ImportContext {
     const Library& library;
     const Asset& asset;
     const ImportSettings& settings;
-    const ufbx_scene& scene;
-    const ModelOutline& outline;
+    const ImportedScene& scene;
+    const ModelHierarchy& hierarchy;
     FileIds& ids;
     ObjectList& objects;
 };

@@ -13,28 +13,8 @@ constexpr int64_t standard_shader_id = 46;
 constexpr float transparent_mode = 3;
 constexpr float blend_one_minus_source_alpha = 10;
 constexpr int transparent_queue = 3000;
-constexpr float default_roughness = 0.5F;
+
 constexpr float full_shininess = 100;
-
-Vec3 color_of(const ufbx_material_map& map, float fallback) {
-    return map.has_value ? Vec3(vector_of(map.value_vec3)) : Vec3(fallback);
-}
-
-float number_of(const ufbx_material_map& map, float fallback) {
-    return map.has_value ? static_cast<float>(map.value_real) : fallback;
-}
-
-bool is_physical(const ufbx_material& material) {
-    return material.features.pbr.enabled && material.shader_type != UFBX_SHADER_WAVEFRONT_MTL;
-}
-
-/// Exporters disagree on which property says it, and some write a factor of 1 for an opaque material.
-float opacity_of(const ufbx_material& material) {
-    if (material.shader_type == UFBX_SHADER_WAVEFRONT_MTL) return number_of(material.pbr.opacity, 1);
-    if (const ufbx_prop* opacity = ufbx_find_prop(&material.props, "Opacity")) return opacity->value_real;
-    const float factor = number_of(material.fbx.transparency_factor, 0);
-    return 1 - (factor == 1 ? color_of(material.fbx.transparency_color, 0).r : factor);
-}
 
 /// URP and HDRP take smoothness from a material's shininess, and the built-in renderer does not.
 bool has_render_pipeline(const ImportContext& context) {
@@ -56,35 +36,31 @@ public:
         set_float("_Glossiness", context_.settings.smoothness);
     }
 
-    void set_phong(const ufbx_material& material) {
-        const ufbx_material_fbx_maps& maps = material.fbx;
-        const bool has_texture = set_texture("_MainTex", maps.diffuse_color);
-        const Vec3 color = has_texture && is_described_ ? Vec3(number_of(maps.diffuse_factor, 1))
-                                                        : stored(color_of(maps.diffuse_color, 1));
-        const float opacity = std::clamp(opacity_of(material), 0.0F, 1.0F);
+    void set_phong(const ImportedMaterial& material) {
+        const bool has_texture = set_texture("_MainTex", material.color_map);
+        const Vec3 color = has_texture && is_described_ ? Vec3(material.diffuse_factor) : stored(material.color);
+        const float opacity = std::clamp(material.opacity, 0.0F, 1.0F);
         set_color("_Color", Vec4(color, opacity));
-        if (opacity < 1 || maps.transparency_color.texture) set_transparent();
-        const float shininess = std::clamp(number_of(maps.specular_exponent, 0) / full_shininess, 0.0F, 1.0F);
+        if (opacity < 1 || material.has_transparency_map) set_transparent();
+        const float shininess = std::clamp(material.specular_exponent / full_shininess, 0.0F, 1.0F);
         set_float("_Glossiness",
                   is_described_ && has_render_pipeline(context_) ? std::sqrt(shininess) : context_.settings.smoothness);
-        if (set_texture("_BumpMap", maps.normal_map.texture ? maps.normal_map : maps.bump, "_NORMALMAP"))
-            set_float("_BumpScale", is_described_ ? number_of(maps.bump_factor, 1) : 1);
-        set_emission(maps.emission_color, maps.emission_factor);
+        if (set_texture("_BumpMap", material.normal_map, "_NORMALMAP"))
+            set_float("_BumpScale", is_described_ ? material.bump_factor : 1);
+        set_emission(material);
     }
 
-    void set_physical(const ufbx_material& material) {
-        const ufbx_material_pbr_maps& maps = material.pbr;
-        const Vec3 color = set_texture("_MainTex", maps.base_color) ? Vec3(1) : stored(color_of(maps.base_color, 1));
-        const float opacity = number_of(maps.opacity, 1) * (1 - number_of(maps.transmission_factor, 0));
-        set_color("_Color", Vec4(color, opacity));
-        if (opacity < 1) set_transparent();
-        set_float("_Metallic", number_of(maps.metalness, 0));
-        set_float("_Glossiness", 1 - number_of(maps.roughness, default_roughness));
-        set_texture("_BumpMap", maps.normal_map, "_NORMALMAP");
-        set_texture("_OcclusionMap", maps.ambient_occlusion);
-        set_emission(maps.emission_color, maps.emission_factor);
-        if (maps.metalness.texture || maps.roughness.texture)
-            context_.library.report().warn(Code::approximated, {context_.asset.source, text_of(material.name)},
+    void set_physical(const ImportedMaterial& material) {
+        const Vec3 color = set_texture("_MainTex", material.color_map) ? Vec3(1) : stored(material.color);
+        set_color("_Color", Vec4(color, material.opacity));
+        if (material.opacity < 1) set_transparent();
+        set_float("_Metallic", material.metalness);
+        set_float("_Glossiness", 1 - material.roughness);
+        set_texture("_BumpMap", material.normal_map, "_NORMALMAP");
+        set_texture("_OcclusionMap", material.occlusion_map);
+        set_emission(material);
+        if (material.has_metalness_or_roughness_map)
+            context_.library.report().warn(Code::approximated, {context_.asset.source, material.name},
                                            "the metalness and roughness maps of a model's own material are left out; "
                                            "extract the material in Unity to keep them");
     }
@@ -115,13 +91,13 @@ private:
     }
     void enable(std::string_view keyword) { keywords_.append(keywords_.empty() ? "" : " ").append(keyword); }
 
-    bool set_texture(std::string_view name, const ufbx_material_map& map, std::string_view keyword = {}) {
-        const Value texture = finder_.find(map.texture);
+    bool set_texture(std::string_view name, const ImportedTexture& map, std::string_view keyword = {}) {
+        const Value texture = finder_.find(map);
         if (!texture) return false;
-        const ufbx_transform& placement = file_texture_of(map.texture)->uv_transform;
+
         const Value slot = objects_.arena.map({{"m_Texture", texture},
-                                               {"m_Scale", objects_.vector(Vec2(vector_of(placement.scale)))},
-                                               {"m_Offset", objects_.vector(Vec2(vector_of(placement.translation)))}});
+                                               {"m_Scale", objects_.vector(map.scale)},
+                                               {"m_Offset", objects_.vector(map.offset)}});
         textures_.push_back(objects_.arena.map({{name, slot}}));
         if (!keyword.empty()) enable(keyword);
         return true;
@@ -136,9 +112,9 @@ private:
         queue_ = transparent_queue;
     }
 
-    void set_emission(const ufbx_material_map& color, const ufbx_material_map& factor) {
-        const Vec3 tint = set_texture("_EmissionMap", color) ? Vec3(1) : stored(color_of(color, 0));
-        const Vec3 emission = tint * number_of(factor, 1);
+    void set_emission(const ImportedMaterial& material) {
+        const Vec3 tint = set_texture("_EmissionMap", material.emission_map) ? Vec3(1) : stored(material.emission);
+        const Vec3 emission = tint * material.emission_factor;
         set_color("_EmissionColor", Vec4(emission, 1));
         if (emission != Vec3(0)) enable("_EMISSION");
     }
@@ -157,11 +133,11 @@ private:
 } // namespace
 
 Value standard_material(const ImportContext& context, TextureFinder& textures, std::string_view name,
-                        const ufbx_material* material) {
+                        const ImportedMaterial* material) {
     StandardMaterial standard(context, textures);
     if (!material)
         standard.set_plain();
-    else if (is_physical(*material))
+    else if (material->is_physical)
         standard.set_physical(*material);
     else
         standard.set_phong(*material);

@@ -6,6 +6,6 @@ namespace unprefab {
 
 /// The fields of the Standard material that Unity makes of a model's material, which is null for faces with none.
 Value standard_material(const ImportContext& context, TextureFinder& textures, std::string_view name,
-                        const ufbx_material* material);
+                        const ImportedMaterial* material);
 
 } // namespace unprefab

@@ -17,7 +17,7 @@ uint64_t hash_of(Vec3 point) {
 
 } // namespace
 
-Surface::Surface(const ufbx_mesh& file_mesh, const MeshSource& source, const glm::dmat4& geometry_to_mesh, bool weld)
+Surface::Surface(const ImportedMesh& file_mesh, const MeshSource& source, const glm::dmat4& geometry_to_mesh, bool weld)
     : mesh(file_mesh), to_mesh(glm::dmat3(geometry_to_mesh)) {
     const glm::dmat3 linear(geometry_to_mesh);
     const double determinant = glm::determinant(linear);
@@ -30,62 +30,63 @@ Surface::Surface(const ufbx_mesh& file_mesh, const MeshSource& source, const glm
     std::iota(welded.begin(), welded.end(), 0);
     if (weld) weld_points();
 
-    std::vector<uint32_t> scratch(mesh.max_face_triangles * 3);
+    std::vector<uint32_t> scratch;
     for (const uint32_t face : source.faces) add_face(face, scratch);
     if (!source.faces.empty()) return;
-    corners.reserve(mesh.num_indices);
-    polygons.reserve(mesh.num_faces);
-    triangles.reserve(mesh.num_triangles);
-    for (uint32_t face = 0; face < mesh.faces.count; ++face) add_face(face, scratch);
+    corners.reserve(mesh.corners.size());
+    polygons.reserve(mesh.faces.size());
+    // A face has two triangles fewer than corners.
+    triangles.reserve(mesh.corners.size() - std::min(mesh.corners.size(), 2 * mesh.faces.size()));
+    for (uint32_t face = 0; face < mesh.faces.size(); ++face) add_face(face, scratch);
 }
 
 void Surface::add_points(std::span<const uint32_t> faces, const glm::dmat4& geometry_to_mesh) {
     for (const uint32_t face : faces) {
-        const uint32_t* first = mesh.vertex_indices.data + mesh.faces[face].index_begin;
-        subset_.insert(subset_.end(), first, first + mesh.faces[face].num_indices);
+        const auto used = mesh.corners.subspan(mesh.faces[face].first_corner, mesh.faces[face].size);
+        subset_.insert(subset_.end(), used.begin(), used.end());
     }
     std::ranges::sort(subset_);
     subset_.erase(std::unique(subset_.begin(), subset_.end()), subset_.end());
-    points.resize(faces.empty() ? mesh.vertices.count : subset_.size());
+    points.resize(faces.empty() ? mesh.positions.size() : subset_.size());
     // Adding zero makes -0 into 0, so that equal points have equal bits.
     for (size_t i = 0; i < points.size(); ++i)
-        points[i] = Vec3(geometry_to_mesh * glm::dvec4(vector_of(mesh.vertices.data[file_vertex_of(i)]), 1)) + 0.0F;
+        points[i] = Vec3(geometry_to_mesh * glm::dvec4(mesh.positions[file_vertex_of(i)], 1)) + 0.0F;
 }
 
 uint32_t Surface::point_of(uint32_t file_vertex) const {
-    if (subset_.empty()) return file_vertex < points.size() ? file_vertex : no_place;
+    if (subset_.empty()) return file_vertex < points.size() ? file_vertex : no_index;
     const auto found = std::ranges::lower_bound(subset_, file_vertex);
-    return found != subset_.end() && *found == file_vertex ? found - subset_.begin() : no_place;
+    return found != subset_.end() && *found == file_vertex ? found - subset_.begin() : no_index;
 }
 
 void Surface::weld_points() {
-    std::vector<uint32_t> table(std::bit_ceil(points.size() * 2 + 1), no_place);
+    std::vector<uint32_t> table(std::bit_ceil(points.size() * 2 + 1), no_index);
     const size_t mask = table.size() - 1;
     for (uint32_t point = 0; point < points.size(); ++point) {
         if (std::isnan(points[point].x + points[point].y + points[point].z)) continue;
         size_t slot = hash_of(points[point]) & mask;
-        while (table[slot] != no_place && points[table[slot]] != points[point]) slot = (slot + 1) & mask;
-        if (table[slot] == no_place) table[slot] = point;
+        while (table[slot] != no_index && points[table[slot]] != points[point]) slot = (slot + 1) & mask;
+        if (table[slot] == no_index) table[slot] = point;
         welded[point] = table[slot];
     }
 }
 
 void Surface::add_face(uint32_t face, std::vector<uint32_t>& scratch) {
-    const ufbx_face polygon = mesh.faces.data[face];
-    const uint32_t first = polygon.index_begin;
-    if (polygon.num_indices > 4) {
-        const uint32_t count = ufbx_triangulate_face(scratch.data(), scratch.size(), &mesh, polygon);
-        for (size_t i = 0; i < count; ++i) add_polygon(std::span(scratch).subspan(i * 3, 3), face);
-    } else if (polygon.num_indices >= 3) {
+    const ImportedMesh::Face polygon = mesh.faces[face];
+    const uint32_t first = polygon.first_corner;
+    if (polygon.size > 4) {
+        mesh.triangulate(polygon, scratch);
+        for (size_t i = 0; i < scratch.size(); i += 3) add_polygon(std::span(scratch).subspan(i, 3), face);
+    } else if (polygon.size >= 3) {
         const std::array indices{first, first + 1, first + 2, first + 3};
-        add_polygon(std::span(indices).first(polygon.num_indices), face);
+        add_polygon(std::span(indices).first(polygon.size), face);
     }
 }
 
 void Surface::add_polygon(std::span<const uint32_t> indices, uint32_t face) {
     const auto first = static_cast<uint32_t>(corners.size());
     polygons.push_back({first, static_cast<uint32_t>(indices.size()), face});
-    for (const uint32_t index : indices) corners.push_back({index, point_of(mesh.vertex_indices.data[index])});
+    for (const uint32_t index : indices) corners.push_back({index, point_of(mesh.corners[index])});
     if (indices.size() == 3) {
         add_triangle(first, first + 1, first + 2, face);
         return;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "assets/model/outline.hpp"
+#include "assets/model/model_hierarchy.hpp"
 
 namespace unprefab {
 
 /// The triangles of one Mesh in Unity's space, before its points are split into vertices.
 struct Surface {
-    Surface(const ufbx_mesh& file_mesh, const MeshSource& source, const glm::dmat4& geometry_to_mesh, bool weld);
+    Surface(const ImportedMesh& file_mesh, const MeshSource& source, const glm::dmat4& geometry_to_mesh, bool weld);
 
     /// A polygon's corner.
     struct Corner {
@@ -24,13 +24,13 @@ struct Surface {
         uint32_t face;
     };
 
-    const ufbx_mesh& mesh;
+    const ImportedMesh& mesh;
     /// For offsets and tangents, and for normals; both leave a length to be normalised.
     Mat3 to_mesh;
     Mat3 normal_to_mesh;
     bool is_mirrored;
     std::vector<Vec3> points;
-    /// For each point, the first that lies in the same place, or itself when welding is off.
+    /// For each point, the first that has the same position, or itself when welding is off.
     std::vector<uint32_t> welded;
     std::vector<Corner> corners;
     std::vector<Polygon> polygons;
@@ -39,7 +39,7 @@ struct Surface {
 
     uint32_t welded_point(uint32_t corner) const { return welded[corners[corner].point]; }
 
-    /// Between places in `points` and the file's vertices. A vertex that is not among the points gives no_place.
+    /// Between indices in `points` and the file's vertices. A vertex that is not among the points gives no_index.
     uint32_t file_vertex_of(uint32_t point) const { return subset_.empty() ? point : subset_[point]; }
     uint32_t point_of(uint32_t file_vertex) const;
 

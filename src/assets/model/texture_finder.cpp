@@ -12,22 +12,7 @@ namespace {
 
 constexpr int64_t texture_file_id = 2'800'000;
 
-std::string_view stored_path(const ufbx_texture& texture) {
-    return without_quotes(
-        text_of(texture.relative_filename.length != 0 ? texture.relative_filename : texture.absolute_filename));
-}
-
 } // namespace
-
-const ufbx_texture* file_texture_of(const ufbx_texture* texture) {
-    return texture && texture->file_textures.count != 0 ? texture->file_textures[0] : nullptr;
-}
-
-std::string texture_file_name(const ufbx_texture* texture) {
-    texture = file_texture_of(texture);
-    const std::string_view path = texture ? stored_path(*texture) : "";
-    return std::string(path.substr(path.find_last_of("/\\") + 1));
-}
 
 Value find_remap(const ImportContext& context, std::string_view type, std::string_view name) {
     for (const Value row : context.settings.importer["externalObjects"])
@@ -47,20 +32,19 @@ size_t steps_up_to(const Asset& model, const Asset& asset, std::string_view subf
     }
 }
 
-Value TextureFinder::find(const ufbx_texture* texture) {
-    const std::string file_name = texture_file_name(texture);
-    if (file_name.empty()) return {};
-    texture = file_texture_of(texture);
-    const auto [found, is_new] = found_.try_emplace(std::string(stored_path(*texture)));
-    if (is_new) found->second = locate(*texture, file_name);
+Value TextureFinder::find(const ImportedTexture& texture) {
+    if (texture.file_name().empty()) return {};
+    const auto [found, is_new] = found_.try_emplace(texture.path);
+    if (is_new) found->second = locate(texture);
     return found->second;
 }
 
-Value TextureFinder::locate(const ufbx_texture& texture, const std::string& file_name) {
+Value TextureFinder::locate(const ImportedTexture& texture) {
+    const std::string_view file_name = texture.file_name();
     ObjectList& objects = context_.objects;
     const std::string_view stem = stem_of(file_name);
     if (const Value remapped = find_remap(context_, "UnityEngine:Texture2D", stem)) return remapped;
-    const Asset* image = context_.library.find_beside(context_.asset, stored_path(texture));
+    const Asset* image = context_.library.find_beside(context_.asset, texture.path);
     if (!image || !is_image_name(image->source)) image = search(file_name);
     // In an encoding of single bytes, a backslash that was escaped with the letter before it did end a folder's name.
     constexpr std::string_view escaped_backslash = "%5C";
@@ -68,14 +52,14 @@ Value TextureFinder::locate(const ufbx_texture& texture, const std::string& file
         image = search(file_name.substr(at + escaped_backslash.size()));
     if (image) return objects.reference(texture_file_id, image->guid);
 
-    if (texture.content.size == 0) {
+    if (texture.embedded.empty()) {
         context_.library.report().inform(
             Code::missing_asset, {context_.asset.source, {}},
             fmt::format("no input holds the image \"{}\" that the model's own material names", file_name));
         return {};
     }
-    const std::span<uint8_t> bytes = objects.arena.allocate_bytes(texture.content.size);
-    std::copy_n(static_cast<const uint8_t*>(texture.content.data), bytes.size(), bytes.data());
+    const std::span<uint8_t> bytes = objects.arena.allocate_bytes(texture.embedded.size());
+    std::ranges::copy(texture.embedded, bytes.begin());
     const int64_t id = context_.ids.of_asset(ClassId::texture_2d, stem);
     objects.add(id, ClassId::texture_2d,
                 objects.arena.map(

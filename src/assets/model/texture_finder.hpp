@@ -12,20 +12,15 @@ public:
 
     /// A reference to an image of the project, or else to the embedded one, which it adds to the model. Absent if
     /// there is neither, or no texture.
-    Value find(const ufbx_texture* texture);
+    Value find(const ImportedTexture& texture);
 
 private:
-    Value locate(const ufbx_texture& texture, const std::string& file_name);
+    Value locate(const ImportedTexture& texture);
     const Asset* search(std::string_view file_name) const;
 
     const ImportContext& context_;
     std::map<std::string, Value> found_;
 };
-
-/// The texture that holds the image: itself, or the first below a layered or procedural one. May be null.
-const ufbx_texture* file_texture_of(const ufbx_texture* texture);
-/// The name of that image without its folders, or empty.
-std::string texture_file_name(const ufbx_texture* texture);
 
 /// The reference that the .meta's externalObjects gives for a type and name. Absent if it gives none, or, with a
 /// warning, one that no input holds.

@@ -24,22 +24,22 @@ public:
                    bool is_deformed, Geometry& geometry)
         : surface_(surface), mesh_(surface.mesh), calculated_normals_(calculated_normals), geometry_(geometry),
           is_deformed_(is_deformed), has_normals_(settings.normals != NormalMode::none),
-          has_tangents_(has_normals_ && settings.import_tangents && mesh_.vertex_tangent.exists),
-          has_colors_(mesh_.vertex_color.exists) {
-        for (const ufbx_uv_set& set : mesh_.uv_sets)
-            if (set.vertex_uv.exists && uv_sets_.size() < Geometry::uv_sets) uv_sets_.push_back(&set.vertex_uv);
+          has_tangents_(has_normals_ && settings.import_tangents && mesh_.tangents),
+          has_colors_(static_cast<bool>(mesh_.colors)) {
+        for (const CornerAttribute<glm::dvec2>& set : mesh_.uv_sets)
+            if (uv_sets_.size() < Geometry::uv_sets) uv_sets_.push_back(set);
         if (settings.swap_uvs && uv_sets_.size() > 1) std::swap(uv_sets_[0], uv_sets_[1]);
-        origins_.last.assign(surface.points.size(), no_place);
-        origins_.vertex_of_corner.assign(surface.corners.size(), no_place);
+        origins_.last.assign(surface.points.size(), no_index);
+        origins_.vertex_of_corner.assign(surface.corners.size(), no_index);
     }
 
     uint32_t vertex_of(uint32_t corner) {
         uint32_t& known = origins_.vertex_of_corner[corner];
-        if (known != no_place) return known;
+        if (known != no_index) return known;
         read(corner);
         const uint32_t point = is_deformed_ ? surface_.corners[corner].point : surface_.welded_point(corner);
         uint32_t vertex = origins_.last[point];
-        for (int tries = 0; vertex != no_place && tries < longest_search; ++tries, vertex = origins_.previous[vertex])
+        for (int tries = 0; vertex != no_index && tries < longest_search; ++tries, vertex = origins_.previous[vertex])
             if (matches(vertex)) return known = vertex;
         return known = add(corner, point);
     }
@@ -52,25 +52,19 @@ private:
         if (!calculated_normals_.empty())
             next_.normal = calculated_normals_[corner];
         else if (has_normals_)
-            next_.normal = unit_or_zero(surface_.normal_to_mesh * Vec3(vector_of(mesh_.vertex_normal[index])));
+            next_.normal = unit_or_zero(surface_.normal_to_mesh * Vec3(mesh_.normals[index]));
         if (has_tangents_) next_.tangent = tangent_at(index);
-        if (has_colors_) {
-            const ufbx_vec4 color = mesh_.vertex_color[index];
-            next_.color = glm::clamp(Vec4(color.x, color.y, color.z, color.w), 0.0F, 1.0F);
-        }
-        for (size_t set = 0; set < uv_sets_.size(); ++set) {
-            const ufbx_vec2 uv = (*uv_sets_[set])[index];
-            next_.uvs[set] = {uv.x, uv.y};
-        }
+        if (has_colors_) next_.color = glm::clamp(Vec4(mesh_.colors[index]), 0.0F, 1.0F);
+        for (size_t set = 0; set < uv_sets_.size(); ++set) next_.uvs[set] = Vec2(uv_sets_[set][index]);
     }
 
     Vec4 tangent_at(uint32_t index) const {
-        const auto direction = [&](const ufbx_vertex_vec3& attribute) {
-            return unit_or_zero(surface_.to_mesh * Vec3(vector_of(attribute[index])));
+        const auto direction = [&](const CornerAttribute<glm::dvec3>& attribute) {
+            return unit_or_zero(surface_.to_mesh * Vec3(attribute[index]));
         };
-        const Vec3 tangent = direction(mesh_.vertex_tangent);
-        const bool is_flipped = mesh_.vertex_bitangent.exists
-                                    ? glm::dot(glm::cross(next_.normal, tangent), direction(mesh_.vertex_bitangent)) < 0
+        const Vec3 tangent = direction(mesh_.tangents);
+        const bool is_flipped = mesh_.bitangents
+                                    ? glm::dot(glm::cross(next_.normal, tangent), direction(mesh_.bitangents)) < 0
                                     : surface_.is_mirrored;
         return {tangent, is_flipped ? -1 : 1};
     }
@@ -99,14 +93,14 @@ private:
     }
 
     const Surface& surface_;
-    const ufbx_mesh& mesh_;
+    const ImportedMesh& mesh_;
     std::span<const Vec3> calculated_normals_;
     Geometry& geometry_;
     bool is_deformed_;
     bool has_normals_;
     bool has_tangents_;
     bool has_colors_;
-    std::vector<const ufbx_vertex_vec2*> uv_sets_;
+    std::vector<CornerAttribute<glm::dvec2>> uv_sets_;
     Attributes next_;
     VertexOrigins origins_;
 };
@@ -123,7 +117,7 @@ VertexOrigins add_vertices(const Surface& surface, const MeshSource& source, con
 
     VertexSplitter splitter(surface, settings, calculated_normals, source.is_deformed(), geometry);
     for (const Surface::Triangle& triangle : surface.triangles) {
-        Submesh& submesh = geometry.submeshes[submesh_of_slot[material_slot_of(surface.mesh, triangle.face)]];
+        Submesh& submesh = geometry.submeshes[submesh_of_slot[surface.mesh.material_slot(triangle.face)]];
         for (const uint32_t corner : triangle.corners) submesh.indices.push_back(splitter.vertex_of(corner));
     }
     return splitter.take_origins();

@@ -9,10 +9,10 @@ namespace unprefab {
 struct VertexOrigins {
     /// For each vertex, the first corner of the surface that has it.
     std::vector<uint32_t> corners;
-    /// The vertices of a point form a chain: `last` for each point, then `previous` for each vertex, to no_place.
+    /// The vertices of a point form a chain: `last` for each point, then `previous` for each vertex, to no_index.
     std::vector<uint32_t> last;
     std::vector<uint32_t> previous;
-    /// For each corner of the surface; no_place for one that no triangle has.
+    /// For each corner of the surface; no_index for one that no triangle has.
     std::vector<uint32_t> vertex_of_corner;
 };
 

@@ -1,5 +1,5 @@
 #include "assets/model/model.hpp"
-#include "assets/model/outline.hpp"
+#include "assets/model/model_hierarchy.hpp"
 #include "convert/animation/tracks.hpp"
 
 #include <algorithm>
@@ -53,7 +53,7 @@ private:
     /// In a file of takes with no mesh, the lone armature becomes the root. The character has it further down, where
     /// the take's other paths start, and the root's curves belong there.
     void move_root_curves_to_armature() {
-        if (!clip_.model || clip_.model->outline().nodes[0].source == no_place) return;
+        if (!clip_.model || clip_.model->hierarchy().nodes[0].source == no_index) return;
         const auto root =
             std::ranges::find_if(bound_, [](const Binding& binding) { return binding.second->path.text.empty(); });
         const auto top_bone = std::ranges::find_if(bound_, [&](const Binding& binding) {

@@ -2,7 +2,7 @@
 
 #include "assets/animation/clip.hpp"
 #include "assets/model/model.hpp"
-#include "assets/model/outline.hpp"
+#include "assets/model/model_hierarchy.hpp"
 #include "convert/humanoid/muscle_reader.hpp"
 #include "convert/humanoid/rig.hpp"
 #include "scene/key_reduction.hpp"
@@ -46,7 +46,7 @@ Poses poses_of_muscles(const Clip& clip, const HumanAvatar& avatar) {
 Poses poses_of_take(const Clip& clip, const HumanAvatar& source, const HumanAvatar& target) {
     std::vector<HumanAvatar::Node> skeleton;
     std::vector<const TransformCurves*> curves;
-    for (const ModelNode& node : clip.model->outline().nodes) {
+    for (const ModelNode& node : clip.model->hierarchy().nodes) {
         skeleton.push_back({node.name, node.parent, node.local});
         curves.push_back(clip.find_transform(name_hash(std::string_view(node.path).substr(!node.path.empty()))));
     }

@@ -69,7 +69,7 @@ Imported::Imported(const Fbx& fbx, const std::string& meta)
     : Imported({{"Assets/Hut.fbx", fbx.text()}, {"Assets/Hut.fbx.meta", meta}}) {}
 
 const Model& Imported::model() const {
-    return dynamic_cast<const Model&>(library_->objects(*library_->find(source_)));
+    return *library_->model(*library_->find(source_));
 }
 
 Value Imported::object(int64_t id) const {

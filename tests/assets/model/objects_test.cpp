@@ -243,7 +243,7 @@ TEST(Model, GivesTheIdsThatUnityWroteIntoScenes) {
     for (const std::string_view row : split(text.text(), '\n')) {
         if (!row.starts_with(project)) continue;
         const std::vector<std::string_view> cells = split(row.substr(project.size()), '\t');
-        const auto& model = dynamic_cast<const Model&>(library.objects(*library.find(cells[0])));
+        const Model& model = *library.model(*library.find(cells[0]));
         EXPECT_THAT(model.ids(), testing::Contains(testing::Field(&Model::Id::file_id, parse_integer(cells[1]))))
             << row;
         ++checked;

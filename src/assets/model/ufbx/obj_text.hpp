@@ -18,7 +18,6 @@ struct ObjText {
 /// What is wrong with the MTL files goes to `report`.
 ObjText read_obj_text(const Library& library, const Asset& model, const Bytes& obj, Report& report);
 
-bool is_masked(std::string_view name);
 std::string unmasked(std::string_view name);
 
 } // namespace unprefab

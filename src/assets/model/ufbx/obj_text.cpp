@@ -1,4 +1,4 @@
-#include "assets/model/obj_text.hpp"
+#include "assets/model/ufbx/obj_text.hpp"
 
 #include "base/error.hpp"
 #include "base/name_encoding.hpp"
@@ -145,10 +145,6 @@ ObjText read_obj_text(const Library& library, const Asset& model, const Bytes& o
     if (text.materials.find(masked_hash) != std::string::npos)
         text.geometry = Bytes(with_changed_lines(text.geometry.text(), with_masked_material_name));
     return text;
-}
-
-bool is_masked(std::string_view name) {
-    return name.find(masked_space) != std::string_view::npos || name.find(masked_hash) != std::string_view::npos;
 }
 
 std::string unmasked(std::string_view name) {

@@ -27,7 +27,7 @@ include(cmake/stage.cmake)
 
 add_stage(base USES fmt::fmt Threads::Threads PkgConfig::xxhash PkgConfig::utf8proc)
 add_stage(storage USES unprefab_base PkgConfig::deflate PkgConfig::zip PkgConfig::compression OpenSSL::Crypto)
-add_stage(formats USES unprefab_base PkgConfig::compression DATA layouts/learned.txt layouts/written.txt)
+add_stage(formats USES unprefab_storage DATA layouts/learned.txt layouts/written.txt)
 add_stage(codecs USES unprefab_base PkgConfig::deflate tinyexr PkgConfig::vorbis)
 target_link_libraries(unprefab_codecs PRIVATE tiff)
 # stb decodes damaged JPEGs with arithmetic that wraps.

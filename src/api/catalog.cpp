@@ -31,8 +31,8 @@ public:
             for (const LocationId id : catalog_.locations(key)) {
                 const Location location = catalog_.location(id);
                 lines += fmt::format("  {} ({})\n", printable(location.internal_id), printable(location.type));
-                for (const size_t place : bundle_places(id))
-                    if (with_bundles) lines += fmt::format("    {}\n", printable(whereabouts(bundles_[place])));
+                for (const size_t index : bundle_indices(id))
+                    if (with_bundles) lines += fmt::format("    {}\n", printable(whereabouts(bundles_[index])));
             }
             print_(lines);
         });
@@ -62,7 +62,7 @@ public:
     /// Checks the bundles of these keys, and returns a line that says how many are sound.
     std::string verify(std::span<const KeyIndex> keys) {
         for_each_key(keys, [&](KeyIndex key) {
-            for (const LocationId id : catalog_.locations(key)) bundle_places(id);
+            for (const LocationId id : catalog_.locations(key)) bundle_indices(id);
         });
         size_t sound = 0;
         for (const auto& [location, file] : bundles_)
@@ -94,18 +94,18 @@ private:
     }
 
     /// In bundles_, which gains those that are new.
-    std::vector<size_t> bundle_places(LocationId id) {
-        std::vector<size_t> places;
+    std::vector<size_t> bundle_indices(LocationId id) {
+        std::vector<size_t> indices;
         for (const LocationId needed : catalog_.with_dependencies(id)) {
-            if (!places_.contains(needed)) {
+            if (!indices_.contains(needed)) {
                 const Location location = catalog_.location(needed);
-                places_[needed] = location.bundle ? std::optional(bundles_.size()) : std::nullopt;
+                indices_[needed] = location.bundle ? std::optional(bundles_.size()) : std::nullopt;
                 if (location.bundle)
                     bundles_.push_back({location, library_.addressables().find_bundle(mounted_, location)});
             }
-            if (const auto place = places_[needed]) places.push_back(*place);
+            if (const auto index = indices_[needed]) indices.push_back(*index);
         }
-        return places;
+        return indices;
     }
 
     std::string key_row(KeyIndex index) {
@@ -116,7 +116,7 @@ private:
             const Location location = catalog_.location(id);
             json.begin_object().member("primary_key", location.primary_key).member("internal_id", location.internal_id);
             json.member("type", location.type).member("provider", location.provider);
-            json.key("bundles").array(bundle_places(id)).end_object();
+            json.key("bundles").array(bundle_indices(id)).end_object();
         }
         return json.end_array().end_object().take();
     }
@@ -126,7 +126,7 @@ private:
     const Catalog& catalog_;
     const Print& print_;
     std::vector<Bundle> bundles_;
-    std::unordered_map<LocationId, std::optional<size_t>> places_;
+    std::unordered_map<LocationId, std::optional<size_t>> indices_;
 };
 
 std::vector<KeyIndex> keys_wanted(const Catalog& catalog, const std::string& key) {

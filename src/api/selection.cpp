@@ -15,12 +15,12 @@ std::vector<size_t> matching(std::span<const Selectable> things, Matches matches
     const auto matches_key = [&](std::string_view key) {
         return matches(key) || matches(file_name_of(key)) || matches(stem_of(key));
     };
-    std::vector<size_t> places;
+    std::vector<size_t> indices;
     for (size_t i = 0; i < things.size(); ++i)
         if (matches(things[i].source) || matches(things[i].name) || matches(file_name_of(things[i].source)) ||
             std::ranges::any_of(things[i].keys, matches_key))
-            places.push_back(i);
-    return places;
+            indices.push_back(i);
+    return indices;
 }
 
 /// The share of letter pairs that two lower-case names have in common.

@@ -18,7 +18,7 @@ struct Selectable {
 /// The end of a message about a pattern that matches nothing.
 std::string near_misses(std::span<const Selectable> things, std::string_view pattern);
 
-/// The places, ascending, of the things that any pattern matches. A pattern that matches none is an error in the
+/// The indices, ascending, of the things that any pattern matches. A pattern that matches none is an error in the
 /// report, with the near misses.
 std::vector<size_t> select(std::span<const Selectable> things, std::span<const std::string> patterns, Report& report);
 

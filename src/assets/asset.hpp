@@ -13,7 +13,7 @@ enum class BuiltIn { no, default_resources, extra };
 
 /// One file in the namespace of all inputs.
 struct Asset {
-    /// Its path in the project; for a SerializedFile of built content, that file's name.
+    /// The asset's path in the project; for a SerializedFile of built content, that file's name.
     std::string source;
     /// From its .meta. A source file without one has a GUID made from its path; built content has none.
     Guid guid;
@@ -21,7 +21,7 @@ struct Asset {
     Source data;
     /// Null when there is no .meta.
     Source meta;
-    /// As in StoredFile.
+    /// The `metaData` of an old package; see StoredFile.
     Source meta_data;
     const Volume* volume = nullptr;
     /// Where it lies in that volume.
@@ -31,7 +31,7 @@ struct Asset {
     bool is_built = false;
     /// The user asked for it, or for a folder around it. Other assets only supply what these refer to.
     bool is_requested = false;
-    /// Its place in Library::assets(), which is the same in every run on these inputs.
+    /// The asset's index in Library::assets(), which is the same in every run on these inputs.
     uint32_t index = 0;
 };
 
@@ -64,7 +64,7 @@ struct Object {
 struct Reference {
     int64_t id = 0;
     Guid guid;
-    /// The place, from 1, among the file's externals.
+    /// An index, from 1, in the file's externals.
     int64_t external = 0;
 
     static Reference of(Value field);

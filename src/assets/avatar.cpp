@@ -36,7 +36,7 @@ void read_twist_shares(HumanAvatar& avatar, Value fields) {
 }
 
 /// Checks the map, drops the nodes that no human bone hangs on, and shares out the mass.
-void settle_bones(HumanAvatar& avatar) {
+void check_and_prune_bones(HumanAvatar& avatar) {
     std::vector<bool> is_needed(avatar.skeleton.size());
     for (const HumanBone bone : human_bones()) {
         // The root is the Animator's own object, and a node stands for one bone at most.
@@ -48,17 +48,17 @@ void settle_bones(HumanAvatar& avatar) {
             is_needed[node] = true;
         avatar.masses[avatar.has(bone) ? bone : mapped_parent(avatar, bone)] += traits_of(bone).mass;
     }
-    std::vector<uint32_t> places(avatar.skeleton.size());
+    std::vector<uint32_t> indices(avatar.skeleton.size());
     std::vector<HumanAvatar::Node> kept;
-    for (size_t node = 0; node < places.size(); ++node) {
+    for (size_t node = 0; node < indices.size(); ++node) {
         if (!is_needed[node]) continue;
-        places[node] = kept.size();
+        indices[node] = kept.size();
         kept.push_back(std::move(avatar.skeleton[node]));
-        if (node != 0) kept.back().parent = places[kept.back().parent];
+        if (node != 0) kept.back().parent = indices[kept.back().parent];
     }
     avatar.skeleton = std::move(kept);
     for (uint32_t& node : avatar.nodes.items)
-        if (node != unmapped) node = places[node];
+        if (node != unmapped) node = indices[node];
 }
 
 Transform built_pose(Value poses, size_t node) {
@@ -74,26 +74,26 @@ std::vector<HumanAvatar::Node> built_skeleton(Value fields) {
     std::map<uint32_t, std::string_view> paths;
     for (const auto& [hash, path] : fields["m_TOS"].entries()) paths.emplace(hash.integer(), path.text());
     const auto hashes = whole["m_ID"].numbers<uint32_t>();
-    const auto places = constant["m_HumanSkeletonIndexArray"].numbers<uint32_t>();
+    const auto indices = constant["m_HumanSkeletonIndexArray"].numbers<uint32_t>();
     const Value nodes = human["m_Skeleton"]["data"]["m_Node"];
     const auto parent_in = [](Value list, size_t node) {
         return static_cast<uint32_t>(list.at(node)["m_ParentId"].integer(-1));
     };
     for (size_t node = 0; node < nodes.size(); ++node)
-        if (node >= places.size() || places[node] >= hashes.size() || (node != 0 && parent_in(nodes, node) >= node))
+        if (node >= indices.size() || indices[node] >= hashes.size() || (node != 0 && parent_in(nodes, node) >= node))
             fail(Code::damaged, "node {} of the Avatar's human skeleton has no place in its whole skeleton", node);
 
     std::vector<HumanAvatar::Node> skeleton;
-    const auto add = [&](uint32_t place, uint32_t parent, const Transform& local) {
-        skeleton.push_back({std::string(file_name_of(paths[hashes[place]])), parent, local});
+    const auto add = [&](uint32_t index, uint32_t parent, const Transform& local) {
+        skeleton.push_back({std::string(file_name_of(paths[hashes[index]])), parent, local});
     };
-    std::vector<uint32_t> chain{places[0]};
+    std::vector<uint32_t> chain{indices[0]};
     while (parent_in(whole["m_Node"], chain.back()) < chain.back())
         chain.push_back(parent_in(whole["m_Node"], chain.back()));
     std::ranges::reverse(chain);
-    for (const uint32_t place : chain)
-        add(place, skeleton.empty() ? unmapped : skeleton.size() - 1,
-            built_pose(constant["m_AvatarSkeletonPose"], place));
+    for (const uint32_t index : chain)
+        add(index, skeleton.empty() ? unmapped : skeleton.size() - 1,
+            built_pose(constant["m_AvatarSkeletonPose"], index));
     skeleton[0].local.position = Vec3(0);
 
     const auto top = static_cast<uint32_t>(skeleton.size() - 1);
@@ -102,7 +102,7 @@ std::vector<HumanAvatar::Node> built_skeleton(Value fields) {
     for (size_t node = 1; node < nodes.size(); ++node) {
         const uint32_t parent = parent_in(nodes, node);
         const Transform local = built_pose(human["m_SkeletonPose"], node);
-        add(places[node], top + parent, parent == 0 ? Transform::of(to_top * local.matrix()) : local);
+        add(indices[node], top + parent, parent == 0 ? Transform::of(to_top * local.matrix()) : local);
     }
     return skeleton;
 }
@@ -131,7 +131,7 @@ std::shared_ptr<HumanAvatar> read_built(Value fields) {
         avatar->axes[bone] = {quat_of(axes["m_PreQ"]), quat_of(axes["m_PostQ"]), vec3_of(axes["m_Sgn"], Vec3(1)),
                               vec3_of(axes["m_Limit"]["m_Min"]), vec3_of(axes["m_Limit"]["m_Max"])};
     }
-    settle_bones(*avatar);
+    check_and_prune_bones(*avatar);
     read_twist_shares(*avatar, human);
     avatar->scale = human["m_Scale"].real(1);
     avatar->body_rotation = quat_of(human["m_RootX"]["q"]);
@@ -148,7 +148,7 @@ Quat bone_frame(const HumanAvatar& avatar, const PerBone<Placement>& bones, Huma
     }
     const Vec3 x = glm::normalize(aim);
     const Vec3 y = glm::normalize(glm::cross(traits.reference, x));
-    // Two joints in one place give no direction.
+    // Two joints at one position give no direction.
     return is_finite(y) ? glm::quat_cast(Mat3(x, y, glm::cross(x, y))) : bones[bone].rotation;
 }
 
@@ -168,22 +168,22 @@ void work_out_axes(HumanAvatar& avatar) {
 }
 
 void read_description(HumanAvatar& avatar, Value description) {
-    std::map<std::string_view, uint32_t> places;
-    for (uint32_t node = 1; node < avatar.skeleton.size(); ++node) places.emplace(avatar.skeleton[node].name, node);
+    std::map<std::string_view, uint32_t> indices;
+    for (uint32_t node = 1; node < avatar.skeleton.size(); ++node) indices.emplace(avatar.skeleton[node].name, node);
     const Value poses = description["skeleton"];
     for (size_t entry = 0; entry < poses.size(); ++entry) {
         const Value pose = poses.at(entry);
-        const auto found = places.find(pose["name"].text());
+        const auto found = indices.find(pose["name"].text());
         // The first entry is the root, under the name that the file once had.
-        if (found == places.end() && entry != 0) continue;
-        avatar.skeleton[found == places.end() ? 0 : found->second].local = {
+        if (found == indices.end() && entry != 0) continue;
+        avatar.skeleton[found == indices.end() ? 0 : found->second].local = {
             vec3_of(pose["position"]), quat_of(pose["rotation"]), vec3_of(pose["scale"], Vec3(1))};
     }
     avatar.skeleton[0].local.position = Vec3(0);
     for (const Value entry : description["human"]) {
         const std::optional<HumanBone> bone = human_bone_named(entry["humanName"].text());
-        const auto found = places.find(entry["boneName"].text());
-        if (bone && found != places.end()) avatar.nodes[*bone] = found->second;
+        const auto found = indices.find(entry["boneName"].text());
+        if (bone && found != indices.end()) avatar.nodes[*bone] = found->second;
     }
 }
 
@@ -208,7 +208,7 @@ std::shared_ptr<HumanAvatar> read_model(const Library& library, const Asset& ass
         library.report().warn(Code::approximated, {asset.source},
                               "the .meta maps no human bones, so they were found by their names and places");
     }
-    settle_bones(*avatar);
+    check_and_prune_bones(*avatar);
     if (description["skeleton"].size() == 0) {
         enforce_t_pose(*avatar);
         library.report().warn(Code::approximated, {asset.source},

@@ -30,10 +30,10 @@ struct HumanAvatar {
 
     /// The T-pose. The root comes first, and a parent before its children.
     std::vector<Node> skeleton;
-    /// Places in `skeleton`. Every required bone is mapped.
+    /// Indices in `skeleton`. Every required bone is mapped.
     PerBone<uint32_t> nodes{unmapped};
     PerBone<Axes> axes;
-    /// They add up to 1.
+    /// The bones' shares of the body's mass, which add up to 1.
     PerBone<float> masses;
     /// The height of the centre of mass in the T-pose: the unit of a clip's root position.
     float scale = 1;

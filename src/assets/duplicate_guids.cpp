@@ -47,7 +47,7 @@ GuidsByVolume scenes_and_prefabs(std::span<const Asset* const> assets) {
 
 } // namespace
 
-void settle_duplicate_guids(std::span<const Asset* const> assets, AssetIndex& index, Report& report) {
+void resolve_duplicate_guids(std::span<const Asset* const> assets, AssetIndex& index, Report& report) {
     // By the volumes of the first and of the later one.
     std::map<std::pair<const Volume*, const Volume*>, std::vector<const Asset*>> differing;
     for (const Asset* asset : assets) {

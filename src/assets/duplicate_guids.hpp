@@ -11,6 +11,6 @@ namespace unprefab {
 ///
 /// A reference leads to the nearest of them, so that each pack keeps its own version of a shared base. But an earlier
 /// input with no scene or prefab of its own is an edition or a patch, and its assets replace the later ones in `index`.
-void settle_duplicate_guids(std::span<const Asset* const> assets, AssetIndex& index, Report& report);
+void resolve_duplicate_guids(std::span<const Asset* const> assets, AssetIndex& index, Report& report);
 
 } // namespace unprefab

@@ -55,7 +55,7 @@ bool holds_game_objects(const ObjectFile* file) {
 
 } // namespace
 
-void Shelf::stock(uint32_t first_index) {
+void AssetSet::index_mounted_assets(uint32_t first_index) {
     for (Asset& asset : mount.assets) {
         asset.index = first_index++;
         assets.push_back(&owned.emplace_back(std::move(asset)));
@@ -79,7 +79,7 @@ Library::State::State(const LibrarySettings& settings, Report& report, TaskPool&
     inputs.mount.addressables = &addressables;
     inputs.mount.add_inputs(settings.inputs);
     addressables.finish();
-    inputs.stock(0);
+    inputs.index_mounted_assets(0);
 
     const auto add_built_in = [&](BuiltIn which, std::string_view name, std::string_view guid) {
         const Asset* real = inputs.index.by_file_name(name, nullptr);
@@ -114,7 +114,7 @@ Library::Library(const LibrarySettings& settings, Report& report, TaskPool& pool
     : report_(report), pool_(pool), field_watcher_(settings.field_watcher),
       state_(std::make_unique<State>(settings, report, pool)) {
     state_->scripts = std::make_unique<Scripts>(*this, state_->assemblies);
-    settle_duplicate_guids(state_->inputs.assets, state_->inputs.index, report);
+    resolve_duplicate_guids(state_->inputs.assets, state_->inputs.index, report);
     const std::span<const Asset* const> all = state_->inputs.assets;
     for (size_t i = 0; i < all.size(); ++i) {
         const Asset& asset = *all[i];

@@ -79,14 +79,14 @@ public:
     /// The contents of LibrarySettings::id_tables.
     std::span<const Bytes> id_tables() const;
 
-    /// By input, then by path. It has no .meta files and no folders.
+    /// All assets, sorted by input and then by path. A .meta file or a folder is none.
     std::span<const Asset* const> assets() const;
     const Asset* find(const Guid& guid) const;
-    /// By its `source`, as names_match compares. One from the same volume as `near` wins.
+    /// The asset with that `source`, as names_match compares. One from the same volume as `near` wins.
     const Asset* find(std::string_view source, const Asset* near = nullptr) const;
-    /// By a path that `file` gives, taken from its own folder.
+    /// The asset at a path that `file` gives, taken from its own folder.
     const Asset* find_beside(const Asset& file, std::string_view relative_path) const;
-    /// Those whose file name without its extension matches `stem`, in the order of assets().
+    /// The assets whose file name without its extension matches `stem`, in the order of assets().
     std::span<const Asset* const> find_by_stem(std::string_view stem) const;
 
     /// Throws Error for a Git LFS pointer, with the way out.
@@ -99,7 +99,8 @@ public:
 
     /// The objects of a YAML file, a SerializedFile or a model; opened once. Throws Error for any other asset.
     const ObjectFile& objects(const Asset& asset) const;
-    /// The same objects as a Model; null unless the asset's format is AssetFormat::model. Throws Error.
+    /// The imported model that `objects` reads from; null unless the asset's format is AssetFormat::model. Throws
+    /// Error.
     const Model* model(const Asset& asset) const;
     /// Parses the object anew on each call. Throws Error, with Code::unresolved_object if there is none of that id.
     Object read(ObjectKey key) const;
@@ -111,7 +112,7 @@ public:
     /// Where a reference that stands in `from` leads; nothing for a null one. It opens no file.
     /// Throws Error with Code::missing_asset when no input holds the asset.
     std::optional<ObjectKey> resolve(const Asset& from, Value reference) const;
-    /// The same, with a missing asset as a warning about `subject`.
+    /// As `resolve`, but a missing asset is a warning about `subject`.
     std::optional<ObjectKey> follow(const Asset& from, Value reference, Subject subject) const;
     /// The GUID that a reference names, whether or not the asset is there: for telling shaders and scripts.
     Guid guid_of(const Asset& from, Value reference) const;

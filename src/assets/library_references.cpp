@@ -33,11 +33,11 @@ const Asset* Library::State::built_file(std::string_view path, const Asset& from
     if (const Asset* asset = inputs.index.by_file_name(path, &from); asset && (asset->is_requested || !from.is_built))
         return asset;
     const auto mount_neighbours = [&] {
-        auto shelf = std::make_unique<Shelf>(storage, neighbours_report, pool);
-        for (const Surroundings& place : inputs.mount.lone_built_files) shelf->mount.add_neighbours(place);
-        for (Asset& asset : shelf->mount.assets) asset.is_requested = false;
-        shelf->stock(static_cast<uint32_t>(inputs.assets.size()));
-        return shelf;
+        auto set = std::make_unique<AssetSet>(storage, neighbours_report, pool);
+        for (const Surroundings& surroundings : inputs.mount.lone_built_files) set->mount.add_neighbours(surroundings);
+        for (Asset& asset : set->mount.assets) asset.is_requested = false;
+        set->index_mounted_assets(static_cast<uint32_t>(inputs.assets.size()));
+        return set;
     };
     return neighbours.get(mount_neighbours)->index.by_file_name(path, &from);
 }

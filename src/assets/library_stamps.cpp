@@ -26,7 +26,7 @@ uint64_t stamp_of_data(const Asset& asset) {
     return !asset.meta && archive && archive->stamp() != 0 ? archive->stamp() : stamp_of_content(stored);
 }
 
-void add_place(Stamp& stamp, const Asset& asset) {
+void add_identity(Stamp& stamp, const Asset& asset) {
     stamp.add(asset.source).add(as_text(asset.guid.bytes)).add(asset.volume->name).add(asset.is_requested);
 }
 
@@ -38,7 +38,7 @@ uint64_t Library::stamp_of_asset(std::string_view source) const {
     for (const Asset* asset : index.by_stem(stem_of(source))) {
         if (!names_match(file_name_of(asset->source), file_name_of(source))) continue;
         if (asset->meta && asset->source != source) continue;
-        add_place(stamp, *asset);
+        add_identity(stamp, *asset);
         stamp.add(index.by_guid(asset->guid, nullptr) == asset);
         if (index.by_guid(asset->guid, asset) != asset) stamp.add(std::string_view("replaced"));
         stamp.add(Report().attempt(Level::info, {}, [&] {
@@ -51,15 +51,15 @@ uint64_t Library::stamp_of_asset(std::string_view source) const {
 
 /// After a `*` comes a part of the path.
 uint64_t Library::stamp_of_search(std::string_view name) const {
-    const Shelf& shelf = state_->inputs;
+    const AssetSet& set = state_->inputs;
     Stamp stamp;
-    for (const Asset* asset : shelf.index.by_stem(name)) add_place(stamp, *asset);
+    for (const Asset* asset : set.index.by_stem(name)) add_identity(stamp, *asset);
     if (name.starts_with('*'))
-        for (const Asset* asset : shelf.assets)
-            if (asset->source.find(name.substr(1)) != std::string::npos) add_place(stamp, *asset);
+        for (const Asset* asset : set.assets)
+            if (asset->source.find(name.substr(1)) != std::string::npos) add_identity(stamp, *asset);
     if (const std::optional<Guid> guid = Guid::parse(name)) {
-        if (const Asset* asset = shelf.index.by_guid(*guid, nullptr)) add_place(stamp, *asset);
-        if (const auto absent = shelf.mount.absent.find(*guid); absent != shelf.mount.absent.end())
+        if (const Asset* asset = set.index.by_guid(*guid, nullptr)) add_identity(stamp, *asset);
+        if (const auto absent = set.mount.absent.find(*guid); absent != set.mount.absent.end())
             stamp.add(absent->second);
     }
     return stamp.value;

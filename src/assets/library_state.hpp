@@ -33,11 +33,11 @@ struct OpenAsset : Asset {
 };
 
 /// A Mount's assets, ready to be looked up.
-struct Shelf {
-    Shelf(Storage& storage, Report& report, TaskPool& pool) : mount(storage, report, pool) {}
+struct AssetSet {
+    AssetSet(Storage& storage, Report& report, TaskPool& pool) : mount(storage, report, pool) {}
 
     /// Takes over the mounted assets, and numbers them from `first_index`.
-    void stock(uint32_t first_index);
+    void index_mounted_assets(uint32_t first_index);
 
     Mount mount;
     std::deque<OpenAsset> owned;
@@ -59,11 +59,11 @@ struct Library::State {
     std::vector<Bytes> id_tables;
     std::vector<Volume> assemblies;
     Addressables addressables;
-    Shelf inputs;
+    AssetSet inputs;
     std::unique_ptr<Scripts> scripts;
     /// Nobody asked for the neighbours, so their faults are not the run's.
     Report neighbours_report;
-    Once<std::unique_ptr<Shelf>> neighbours;
+    Once<std::unique_ptr<AssetSet>> neighbours;
     std::deque<OpenAsset> built_ins;
 };
 

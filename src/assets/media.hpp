@@ -19,7 +19,7 @@ struct MediaFile {
 /// A project's file as it is, or what `of_object` makes of an object. Throws Error.
 MediaFile load_media(const Library& library, ObjectKey key, const std::function<MediaFile(const Object&)>& of_object);
 
-/// Of a sound, font or video, by its signature; else `fallback`.
+/// The file extension of a sound, font or video, by its signature; else `fallback`.
 std::string_view media_extension(ByteSpan content, std::string_view fallback);
 
 // These take an object, or a project's file with any id. They throw Error, with Code::not_converted for an object

@@ -55,63 +55,63 @@ struct Mount::Member {
     const StoredFile* file = nullptr;
     const StoredFile* meta = nullptr;
     bool is_named = false;
-    /// It belongs to a project, so it is not opened even if it is a container.
+    /// The file belongs to a project, so it is not opened even if it is a container.
     bool is_project_asset = false;
     bool is_readable = false;
     std::unique_ptr<Volume> contents;
-    /// Those of a bundle, which are examined along with it: a game has thousands, each with too few to share out.
+    /// A bundle's files, examined in the bundle's own task: a game has thousands of bundles, each with few files.
     std::vector<Member> members;
 };
 
 Surroundings surroundings_of_input(Storage& storage, const std::string& path) {
-    Surroundings place = surroundings_of(path);
-    if (!place.files.empty() && may_be_catalog(*storage.open_file(path), path)) {
-        place.folders = {""};
-        place.files.clear();
+    Surroundings around = surroundings_of(path);
+    if (!around.files.empty() && may_be_catalog(*storage.open_file(path), path)) {
+        around.folders = {""};
+        around.files.clear();
     }
-    return place;
+    return around;
 }
 
 void Mount::add_inputs(std::span<const std::string> paths) {
     // Inputs from one project share it.
-    std::vector<std::pair<Surroundings, Request>> places;
+    std::vector<std::pair<Surroundings, Request>> requests;
     for (const std::string& path : paths) {
         report_.attempt(Level::error, {path}, [&] {
-            const Surroundings place = surroundings_of_input(storage_, path);
-            auto same = std::ranges::find_if(places, [&](const auto& other) {
-                return other.first.root == place.root && other.first.folders == place.folders;
+            const Surroundings around = surroundings_of_input(storage_, path);
+            auto same = std::ranges::find_if(requests, [&](const auto& other) {
+                return other.first.root == around.root && other.first.folders == around.folders;
             });
-            if (same == places.end()) same = places.insert(same, {place, {}});
-            same->second.push_back(place.input);
-            if (!place.is_file)
-                inputs.push_back({std::string(file_name_of(place.input.empty() ? place.root : place.input))});
+            if (same == requests.end()) same = requests.insert(same, {around, {}});
+            same->second.push_back(around.input);
+            if (!around.is_file)
+                inputs.push_back({std::string(file_name_of(around.input.empty() ? around.root : around.input))});
         });
     }
-    for (const auto& [place, request] : places)
-        report_.attempt(Level::error, {file_name_of(place.root)}, [&] { add_place(place, request); });
+    for (const auto& [around, request] : requests)
+        report_.attempt(Level::error, {file_name_of(around.root)}, [&] { add_requested(around, request); });
 }
 
-void Mount::add_neighbours(const Surroundings& place) {
-    add_volume(open_surroundings(place), {std::string(folder_of(place.input))}, 0);
+void Mount::add_neighbours(const Surroundings& around) {
+    add_volume(open_surroundings(around), {std::string(folder_of(around.input))}, 0);
 }
 
-void Mount::add_place(const Surroundings& place, const Request& request) {
+void Mount::add_requested(const Surroundings& around, const Request& request) {
     const size_t first = assets.size();
-    add_volume(open_surroundings(place), request, 0);
-    if (place.is_file && std::ranges::any_of(std::span(assets).subspan(first), &Asset::is_built))
-        lone_built_files.push_back(place);
+    add_volume(open_surroundings(around), request, 0);
+    if (around.is_file && std::ranges::any_of(std::span(assets).subspan(first), &Asset::is_built))
+        lone_built_files.push_back(around);
 }
 
-Volume Mount::open_surroundings(const Surroundings& place) {
-    Volume all{.folder_name = std::string(file_name_of(place.root))};
-    for (const std::string& folder : place.folders)
-        for (StoredFile& file : storage_.open_folder(folder.empty() ? place.root : joined(place.root, folder)).files)
+Volume Mount::open_surroundings(const Surroundings& around) {
+    Volume all{.folder_name = std::string(file_name_of(around.root))};
+    for (const std::string& folder : around.folders)
+        for (StoredFile& file : storage_.open_folder(folder.empty() ? around.root : joined(around.root, folder)).files)
             all.files.push_back({joined(folder, file.path), std::move(file.source)});
-    for (const std::string& name : place.files) {
+    for (const std::string& name : around.files) {
         // A neighbour that cannot be read only matters once something refers to it.
         Report ignored;
-        (name == place.input ? report_ : ignored).attempt(Level::error, {name}, [&] {
-            all.files.push_back({name, storage_.open_file(joined(place.root, name))});
+        (name == around.input ? report_ : ignored).attempt(Level::error, {name}, [&] {
+            all.files.push_back({name, storage_.open_file(joined(around.root, name))});
         });
     }
     std::ranges::sort(all.files, {}, &StoredFile::path);
@@ -157,18 +157,17 @@ void Mount::follow_catalogs(const Volume& volume, std::span<Member> members, std
         if (member.is_named || is_named_like_catalog(member.file->path)) candidates.push_back(member.file);
         if (!member.is_named) stale.consider(*member.file);
     }
-    const Addressables::Verdict verdict = addressables->add_volume(storage_, volume, candidates, select, stale);
+    const Addressables::FileChoice choice = addressables->add_volume(storage_, volume, candidates, select, stale);
     for (Member& member : members) {
-        const bool is_needed = verdict.needed.contains(member.file) ||
-                               (verdict.has_damage && has_extension(member.file->path, {".bundle"}));
-        const bool is_passed_over =
-            !member.is_named &&
-            (!verdict.wants_others || verdict.unneeded.contains(member.file) || stale.contains(*member.file));
+        const bool is_needed =
+            choice.needed.contains(member.file) || (choice.has_damage && has_extension(member.file->path, {".bundle"}));
+        const bool is_skipped = !member.is_named && (!choice.wants_others || choice.unneeded.contains(member.file) ||
+                                                     stale.contains(*member.file));
         member.asset.is_requested =
-            !verdict.catalogs.contains(member.file) && (is_needed || (member.asset.is_requested && !is_passed_over));
+            !choice.catalogs.contains(member.file) && (is_needed || (member.asset.is_requested && !is_skipped));
     }
     // Bundles of earlier builds often lie beside the current ones, with the same names inside. The first counts.
-    std::ranges::stable_partition(members, [&](const Member& member) { return verdict.needed.contains(member.file); });
+    std::ranges::stable_partition(members, [&](const Member& member) { return choice.needed.contains(member.file); });
 }
 
 void Mount::examine(Member& member, int depth) {

@@ -19,7 +19,7 @@ public:
     /// An input that cannot be opened becomes an error in the report.
     void add_inputs(std::span<const std::string> paths);
     /// Adds the built content around an input, which it may refer to.
-    void add_neighbours(const Surroundings& place);
+    void add_neighbours(const Surroundings& around);
 
     /// Takes the catalogs that are found, unless it is null.
     Addressables* addressables = nullptr;
@@ -31,7 +31,7 @@ public:
     std::map<Guid, std::string> absent;
     /// Inputs that are one built file. Their neighbours are opened only if a reference needs them.
     std::vector<Surroundings> lone_built_files;
-    /// Places in `assets` of the files that the user named, other than containers.
+    /// Indices in `assets` of the files that the user named, other than containers.
     std::vector<size_t> named_files;
 
 private:
@@ -39,8 +39,8 @@ private:
     using Request = std::vector<std::string>;
     struct Member;
 
-    Volume open_surroundings(const Surroundings& place);
-    void add_place(const Surroundings& place, const Request& request);
+    Volume open_surroundings(const Surroundings& around);
+    void add_requested(const Surroundings& around, const Request& request);
     void add_volume(Volume opened, const Request& request, int depth);
     void add_members(std::vector<Member> members, int depth);
     std::vector<Member> examined_members(const Volume& volume, const Request& request, int depth);

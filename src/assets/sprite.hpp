@@ -20,7 +20,8 @@ enum class SpriteRotation { none, flip_horizontal, flip_vertical, half_turn, qua
 /// A sprite whichever form it came in. It holds no pixels.
 struct Sprite {
     std::string name;
-    /// Its place in the picture that it was first cut from. `rect.size / pixels_per_unit` is its size in the scene.
+    /// The sprite's rectangle in the picture that it was first cut from. `rect.size / pixels_per_unit` is its size in
+    /// the scene.
     PixelRect rect;
     /// Where its origin is, from 0 to 1 across `rect`.
     Vec2 pivot{0.5F};

@@ -34,7 +34,7 @@ struct Texture {
     /// As Unity samples it: for an image file, after the importer's maximum size.
     int width = 0;
     int height = 0;
-    /// Of the stored pixels. A sprite of an image file is measured in these.
+    /// The size of the stored pixels. A sprite of an image file is measured in these.
     int stored_width = 0;
     int stored_height = 0;
     /// An image file is always flat, whatever its importer makes of it.
@@ -55,9 +55,9 @@ struct Texture {
 
     /// Unity's TextureFormat of the bytes, or 0 when they are those of an image file other than DDS.
     int format = 0;
-    /// As in StoredTexture.
+    /// The height of the Nintendo Switch's tiles, or 0; see StoredTexture.
     int switch_gobs_per_tile = 0;
-    /// Of an image file: its name, and ".png" or ".jpg" if any glTF reader takes it as it is.
+    /// An image file's name, and ".png" or ".jpg" if any glTF reader takes it as it is.
     std::string file_name;
     std::string_view web_extension;
     TextureImport import;
@@ -77,7 +77,7 @@ struct TextureRequest {
     int layer = 0;
     /// Pixels as stored: no import setting applies, not even the size, and no normal map is rebuilt.
     bool raw = false;
-    /// It is sampled as a normal map, though it may not be marked as one.
+    /// The texture is sampled as a normal map, though it may not be marked as one.
     bool as_normal_map = false;
     /// No side is longer than this; 0 for no further limit.
     int max_size = 0;

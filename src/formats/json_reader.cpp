@@ -35,8 +35,8 @@ public:
 
     bool parse_error(size_t, const std::string&, const std::exception& error) {
         const std::string_view message = error.what();
-        const size_t place = message.find("line ");
-        fail(Code::damaged, "{}", message.substr(place == std::string_view::npos ? 0 : place));
+        const size_t at = message.find("line ");
+        fail(Code::damaged, "{}", message.substr(at == std::string_view::npos ? 0 : at));
     }
 
 private:

@@ -12,7 +12,7 @@ namespace unprefab {
 struct ObjectInfo {
     int64_t id = 0; ///< the fileID, or path id
     ClassId class_id{};
-    /// It only stands for an object inside a prefab instance.
+    /// The object only stands for an object inside a prefab instance.
     bool stripped = false;
     uint64_t size = 0; ///< in the file, in bytes
 };
@@ -44,7 +44,7 @@ public:
     virtual std::string_view version_text() const { return {}; }
     virtual UnityVersion version() const { return UnityVersion::parse(version_text()); }
 
-    /// Of the numbers inside its byte arrays, such as vertices. Those of a Value are already converted.
+    /// The byte order inside the file's byte arrays, such as vertices. A Value's numbers are already converted.
     virtual std::endian byte_order() const { return std::endian::little; }
     /// Unity's BuildTarget number, or `editor_platform` for a source asset.
     virtual int target_platform() const { return editor_platform; }

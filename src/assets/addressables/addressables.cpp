@@ -81,24 +81,24 @@ bool list_bundles(Mounted& mounted) {
 
 } // namespace
 
-Addressables::Verdict Addressables::add_volume(Storage& storage, const Volume& volume,
-                                               std::span<const StoredFile* const> candidates,
-                                               std::span<const std::string> select, StaleFiles& stale) {
+Addressables::FileChoice Addressables::add_volume(Storage& storage, const Volume& volume,
+                                                  std::span<const StoredFile* const> candidates,
+                                                  std::span<const std::string> select, StaleFiles& stale) {
     finder_.add(volume);
-    Verdict verdict;
+    FileChoice choice;
     const size_t first = catalogs_.size();
-    for (const StoredFile* file : candidates) {
-        const PlacedFile place{&volume, file};
+    for (const StoredFile* stored : candidates) {
+        const PlacedFile file{&volume, stored};
         std::unique_ptr<const Catalog> catalog;
-        const bool is_sound =
-            report_.attempt(Level::error, {place.path()}, [&] { catalog = open_catalog_file(storage, volume, *file); });
-        verdict.has_damage |= !is_sound;
-        if (catalog || !is_sound) verdict.catalogs.insert(file);
-        if (catalog) catalogs_.push_back({place, std::move(catalog)});
+        const bool is_sound = report_.attempt(Level::error, {file.path()},
+                                              [&] { catalog = open_catalog_file(storage, volume, *stored); });
+        choice.has_damage |= !is_sound;
+        if (catalog || !is_sound) choice.catalogs.insert(stored);
+        if (catalog) catalogs_.push_back({file, std::move(catalog)});
     }
     if (!settings_.opens_bundles) {
-        verdict.wants_others = first == catalogs_.size();
-        return verdict;
+        choice.wants_others = first == catalogs_.size();
+        return choice;
     }
 
     std::vector<PlacedFile> opened;
@@ -107,21 +107,22 @@ Addressables::Verdict Addressables::add_volume(Storage& storage, const Volume& v
     std::erase_if(catalogs_, [&](const Mounted& mounted) { return stale.contains(*mounted.place.file); });
     try {
         if (!opened.empty())
-            judge(std::span(catalogs_).subspan(first), select.empty() ? settings_.select : select, verdict);
+            choose_bundles(std::span(catalogs_).subspan(first), select.empty() ? settings_.select : select, choice);
         // A damaged catalog may be the one that lists the other bundles.
-        if (verdict.wants_others && !verdict.has_damage && stale.has_bundles())
+        if (choice.wants_others && !choice.has_damage && stale.has_bundles())
             stale.find_bundles(volume, listed_bundles(), report_);
     } catch (const Error& error) {
         // Without their catalog the bundles still convert, by the names that they hold themselves.
         report_.add(Level::error, error, {error.file()});
         catalogs_.resize(first);
-        return {.catalogs = std::move(verdict.catalogs), .has_damage = true};
+        return {.catalogs = std::move(choice.catalogs), .has_damage = true};
     }
-    return verdict;
+    return choice;
 }
 
-bool Addressables::choose(std::span<Mounted> catalogs, std::span<const std::string> patterns, Verdict& verdict) {
-    verdict.wants_others = false;
+bool Addressables::choose_locations(std::span<Mounted> catalogs, std::span<const std::string> patterns,
+                                    FileChoice& choice) {
+    choice.wants_others = false;
     for (const std::string& pattern : patterns) {
         Match best = Match::none;
         for (const auto attempt : {choose_key, choose_by_search}) {
@@ -130,24 +131,25 @@ bool Addressables::choose(std::span<Mounted> catalogs, std::span<const std::stri
                 best = std::max(best, in_file(mounted.place.path(), [&] { return attempt(mounted, pattern); }));
         }
         if (best == Match::none) return false;
-        verdict.wants_others |= best == Match::loose;
+        choice.wants_others |= best == Match::loose;
     }
     return !patterns.empty();
 }
 
-void Addressables::judge(std::span<Mounted> catalogs, std::span<const std::string> select, Verdict& verdict) const {
+void Addressables::choose_bundles(std::span<Mounted> catalogs, std::span<const std::string> select,
+                                  FileChoice& choice) const {
     std::vector<std::string> patterns(select.begin(), select.end());
     for (std::string& pattern : patterns) std::ranges::replace(pattern, '\\', '/');
-    const bool is_narrowed = choose(catalogs, patterns, verdict);
-    verdict.wants_others |= !is_narrowed;
+    const bool is_narrowed = choose_locations(catalogs, patterns, choice);
+    choice.wants_others |= !is_narrowed;
     for (Mounted& mounted : catalogs)
         in_file(mounted.place.path(), [&] {
             if (!is_narrowed) choose_all(mounted);
-            verdict.wants_others |= !list_bundles(mounted);
-            for (const Location& bundle : mounted.bundles) verdict.needed.insert(find_bundle(mounted, bundle).file);
+            choice.wants_others |= !list_bundles(mounted);
+            for (const Location& bundle : mounted.bundles) choice.needed.insert(find_bundle(mounted, bundle).file);
         });
-    if (!is_narrowed || !verdict.wants_others) return;
-    for (const PlacedFile& bundle : listed_bundles()) verdict.unneeded.insert(bundle.file);
+    if (!is_narrowed || !choice.wants_others) return;
+    for (const PlacedFile& bundle : listed_bundles()) choice.unneeded.insert(bundle.file);
 }
 
 std::vector<PlacedFile> Addressables::listed_bundles() const {

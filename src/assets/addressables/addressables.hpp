@@ -15,6 +15,7 @@ class Addressables {
 public:
     Addressables(CatalogSettings settings, Report& report) : settings_(std::move(settings)), report_(report) {}
 
+    /// A catalog that has been opened.
     struct Mounted {
         PlacedFile place;
         std::unique_ptr<const Catalog> catalog;
@@ -24,8 +25,8 @@ public:
         std::vector<Location> bundles;
     };
 
-    /// What the catalogs of one volume make of its files.
-    struct Verdict {
+    /// Which files of one volume its catalogs ask for.
+    struct FileChoice {
         using Files = std::unordered_set<const StoredFile*>;
         Files catalogs;
         Files needed;
@@ -38,8 +39,8 @@ public:
 
     /// Opens the catalogs among `candidates`. A damaged one is an error in the report. `select` is VolumePlan's.
     /// `stale` learns which of the files that it considers are left over from earlier builds.
-    Verdict add_volume(Storage& storage, const Volume& volume, std::span<const StoredFile* const> candidates,
-                       std::span<const std::string> select, StaleFiles& stale);
+    FileChoice add_volume(Storage& storage, const Volume& volume, std::span<const StoredFile* const> candidates,
+                          std::span<const std::string> select, StaleFiles& stale);
     /// Once all inputs are mounted: ties keys to the bundles, and warns of those that are absent.
     void finish();
 
@@ -50,13 +51,15 @@ public:
         std::string primary_key;
         std::vector<std::string> keys;
     };
-    /// Of the asset that a built file's container, or the build settings, name `source`. Empty if no key leads to it.
+    /// The address of the asset that a built file's container, or the build settings, name `source`. Empty if no key
+    /// leads to it.
     const Address& address_of(const Asset& file, std::string_view source) const;
 
 private:
     /// False if some pattern matches nothing in these catalogs.
-    static bool choose(std::span<Mounted> catalogs, std::span<const std::string> patterns, Verdict& verdict);
-    void judge(std::span<Mounted> catalogs, std::span<const std::string> select, Verdict& verdict) const;
+    static bool choose_locations(std::span<Mounted> catalogs, std::span<const std::string> patterns,
+                                 FileChoice& choice);
+    void choose_bundles(std::span<Mounted> catalogs, std::span<const std::string> select, FileChoice& choice) const;
     /// The files of all bundles that the catalogs list.
     std::vector<PlacedFile> listed_bundles() const;
     void add_addresses(const Mounted& mounted);

@@ -48,7 +48,7 @@ struct TransformCurves {
 /// A curve on any other number.
 struct PropertyCurve {
     enum class Kind { field, blend_shape, material, reference };
-    /// Of a material's property that is one number.
+    /// The `component` of a material's property that is one number.
     static constexpr int whole = -1;
 
     CurveName path;
@@ -80,7 +80,8 @@ struct Clip {
     float duration = 0;
     float frame_rate = 60;
     bool loops = false;
-    /// Its m_AnimationClipSettings, m_MuscleClip or entry in clipAnimations, for the flags; valid while the clip is.
+    /// The clip's m_AnimationClipSettings, m_MuscleClip or entry in clipAnimations, for the flags; valid while the clip
+    /// is.
     Value settings;
     std::shared_ptr<const Arena> arena;
 

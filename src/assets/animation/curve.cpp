@@ -40,7 +40,7 @@ void pick(std::vector<T>& items, const std::vector<size_t>& order) {
     if (items.empty()) return;
     std::vector<T> picked;
     picked.reserve(order.size());
-    for (const size_t place : order) picked.push_back(items[place]);
+    for (const size_t index : order) picked.push_back(items[index]);
     items = std::move(picked);
 }
 

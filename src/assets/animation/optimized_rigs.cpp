@@ -55,7 +55,7 @@ public:
     RigRestorer(const Library& library, Outline& outline) : library_(library), outline_(outline), arena_(made_->arena) {
         outline.arena.keep(made_);
         for (size_t i = 0; i < outline.items.size(); ++i)
-            if (!outline.items[i].info.stripped) places_.emplace(outline.items[i].info.id, i);
+            if (!outline.items[i].info.stripped) item_indices_.emplace(outline.items[i].info.id, i);
     }
 
     void restore(const Outline::Item& animator) {
@@ -78,15 +78,15 @@ public:
         for (const Value child : top->fields["m_Children"]) bind_skin(child, bones, transforms);
         set(*top, arena_.map({{"m_Children", made_->references(children[0])}}));
         for (size_t i = 1; i < bones.size(); ++i)
-            place(*find(transforms[i]), bones[i].local, transforms[bones[i].parent], children[i]);
+            set_transform(*find(transforms[i]), bones[i].local, transforms[bones[i].parent], children[i]);
     }
 
     void finish() { outline_.items.insert(outline_.items.end(), added_.begin(), added_.end()); }
 
 private:
     Outline::Item* find(int64_t id) {
-        const auto found = places_.find(id);
-        if (found == places_.end()) return nullptr;
+        const auto found = item_indices_.find(id);
+        if (found == item_indices_.end()) return nullptr;
         const size_t own = outline_.items.size();
         return found->second < own ? &outline_.items[found->second] : &added_[found->second - own];
     }
@@ -131,7 +131,7 @@ private:
     }
 
     int64_t add_item(int64_t id, ClassId class_id, Value fields) {
-        places_[id] = outline_.items.size() + added_.size();
+        item_indices_[id] = outline_.items.size() + added_.size();
         added_.push_back({{id, class_id}, fields});
         return id;
     }
@@ -151,7 +151,8 @@ private:
         item.fields = Value::of_map(arena_.copy(members));
     }
 
-    void place(Outline::Item& transform, const Transform& local, int64_t parent, std::vector<int64_t> children) {
+    void set_transform(Outline::Item& transform, const Transform& local, int64_t parent,
+                       std::vector<int64_t> children) {
         for (const Value own : transform.fields["m_Children"]) children.push_back(Reference::of(own).id);
         set(transform, arena_.map({{"m_LocalPosition", made_->vector(local.position)},
                                    {"m_LocalRotation", made_->rotation(local.rotation)},
@@ -181,8 +182,8 @@ private:
     Outline& outline_;
     std::shared_ptr<ObjectList> made_ = std::make_shared<ObjectList>();
     Arena& arena_;
-    /// By id. Those of `added_` count on from the outline's.
-    std::unordered_map<int64_t, size_t> places_;
+    /// Each item's index by its id. The indices in `added_` continue those of the outline.
+    std::unordered_map<int64_t, size_t> item_indices_;
     std::deque<Outline::Item> added_;
     std::map<ObjectKey, Skeleton> skeletons_;
 };

@@ -4,7 +4,7 @@
 
 namespace unprefab {
 
-/// Maps the nodes of a skeleton, which is in depth-first order, by their names and places. It may miss any bone.
+/// Maps the nodes of a skeleton, which is in depth-first order, by their names and positions. It may miss any bone.
 PerBone<uint32_t> guess_bone_map(std::span<const HumanAvatar::Node> skeleton);
 
 /// Stands the body upright on the ground, and straightens the limbs and fingers that are far from a T-pose.

@@ -10,7 +10,7 @@ namespace {
 using enum HumanBone;
 using Triple = std::array<float, 3>;
 
-/// Its limits in degrees, which are 0 for an axis that has no muscle.
+/// A muscle's limits in degrees, which are 0 for an axis that has no muscle.
 struct Muscle {
     float min = 0;
     float max = 0;

@@ -94,13 +94,13 @@ struct BoneTraits {
     Vec3 min{0};
     Vec3 max{0};
     Vec3 sign{1};
-    /// Its x axis; zero where that runs along the limb.
+    /// The bone's x axis; zero where that runs along the limb.
     Vec3 aim{0};
-    /// Its y axis is at right angles to this.
+    /// The bone's y axis is at right angles to this.
     Vec3 reference{1, 0, 0};
     /// The turn from the T-pose to where all muscles are 0.
     Quat neutral{1, 0, 0, 0};
-    /// Its share of the body's.
+    /// The bone's share of the body's mass.
     float mass = 0;
 };
 

@@ -10,7 +10,7 @@ namespace {
 constexpr float usual_full_weight = 100;
 
 MorphTarget read_frame(Value frame, std::span<const Value> deltas, size_t vertex_count) {
-    // Pairs of a vertex and its place among the deltas.
+    // Pairs of a vertex and its index among the deltas.
     std::vector<std::pair<uint32_t, uint32_t>> order;
     order.reserve(deltas.size());
     for (const Value& delta : deltas) {
@@ -26,11 +26,11 @@ MorphTarget read_frame(Value frame, std::span<const Value> deltas, size_t vertex
     target.vertices.reserve(order.size());
     target.positions.reserve(order.size());
     target.normals.reserve(has_normals ? order.size() : 0);
-    for (const auto& [vertex, place] : order) {
+    for (const auto& [vertex, index] : order) {
         if (!target.vertices.empty() && target.vertices.back() == vertex) continue;
         target.vertices.push_back(vertex);
-        target.positions.push_back(vec3_of(deltas[place]["vertex"]));
-        if (has_normals) target.normals.push_back(vec3_of(deltas[place]["normal"]));
+        target.positions.push_back(vec3_of(deltas[index]["vertex"]));
+        if (has_normals) target.normals.push_back(vec3_of(deltas[index]["normal"]));
     }
     return target;
 }
@@ -47,7 +47,7 @@ void read_blend_shapes(Value shapes, MeshData& mesh, Report& report, Subject sub
         const std::string_view name = channel["name"].text();
         const uint64_t frame_count = static_cast<uint32_t>(channel["frameCount"].integer());
         const uint64_t last = static_cast<uint32_t>(channel["frameIndex"].integer()) + frame_count - 1;
-        // A channel without frames keeps its place, since renderers give their weights by place.
+        // A channel without frames keeps its index, since renderers give their weights by index.
         const Value frame = frame_count == 0 ? Value() : frames.at(std::min<uint64_t>(last, frames.size()));
         const uint64_t first = static_cast<uint32_t>(frame["firstVertex"].integer());
         const uint64_t count = static_cast<uint32_t>(frame["vertexCount"].integer());

@@ -48,7 +48,7 @@ void read_legacy_skin(Value list, SkinBuilder& builder) {
 }
 
 /// For more than four bones. The words begin with where each vertex's own words start, and where the last one's end.
-/// Each of those has a weight in its high half and a joint in its low half.
+/// Each of a vertex's words has a weight in its high half and a joint in its low half.
 void read_variable_skin(const std::vector<uint32_t>& words, size_t vertex_count, SkinBuilder& builder) {
     for (size_t vertex = 0; vertex < vertex_count; ++vertex) {
         if (words.size() <= vertex_count || words[vertex] > words[vertex + 1] || words[vertex + 1] > words.size())

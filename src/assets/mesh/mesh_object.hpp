@@ -13,7 +13,7 @@ struct MeshOrigin {
     std::string_view asset;
     /// What its m_StreamData names.
     Bytes streamed;
-    /// Of its file, which the vertex and index bytes follow.
+    /// The byte order of the mesh's file, which the vertex and index bytes follow.
     std::endian order = std::endian::little;
 };
 

@@ -9,7 +9,7 @@ namespace unprefab {
 namespace {
 
 constexpr double full_turn = 2 * std::numbers::pi;
-/// Of the cylinder, and of the older round primitives.
+/// The number of sides of the cylinder, and of the older round primitives.
 constexpr int sides = 20;
 /// Along an edge of the cube that the sphere and the capsule are blown up from.
 constexpr int ball_cells = 8;
@@ -21,7 +21,7 @@ struct Chart {
     Vec2 first;
     Vec2 second;
 
-    Vec2 at(Vec2 place) const { return centre + first * place.x + second * place.y; }
+    Vec2 at(Vec2 on_face) const { return centre + first * on_face.x + second * on_face.y; }
 };
 
 /// A face of a cube. Its two axes are those that its normal is not on, in the order x, y, z.
@@ -34,8 +34,8 @@ struct Face {
     Chart sphere_lightmap;
     Chart capsule_lightmap;
 
-    Vec3 point(Vec2 place) const {
-        return axis == 0 ? Vec3(side, place) : axis == 1 ? Vec3(place.x, side, place.y) : Vec3(place, side);
+    Vec3 point(Vec2 on_face) const {
+        return axis == 0 ? Vec3(side, on_face) : axis == 1 ? Vec3(on_face.x, side, on_face.y) : Vec3(on_face, side);
     }
 };
 
@@ -57,7 +57,7 @@ const Face faces[] = {
 // clang-format on
 
 /// From -1 to 1.
-Vec2 place_in_grid(int column, int row, int cells) {
+Vec2 grid_position(int column, int row, int cells) {
     return Vec2(2 * column - cells, 2 * row - cells) / static_cast<float>(cells);
 }
 
@@ -82,26 +82,26 @@ float turn_from(float seam, Vec3 position, Vec3 centre) {
 void cube(SurfaceBuilder& surface) {
     for (const Face& face : faces) {
         surface.add_grid(1, 1, [&](int column, int row) {
-            const Vec2 place = place_in_grid(column, row, 1);
-            return SurfacePoint{face.point(place) / 2.0F, face.point({0, 0}), face.cube_uv.at(place),
-                                face.cube_lightmap.at(place)};
+            const Vec2 on_face = grid_position(column, row, 1);
+            return SurfacePoint{face.point(on_face) / 2.0F, face.point({0, 0}), face.cube_uv.at(on_face),
+                                face.cube_lightmap.at(on_face)};
         });
     }
 }
 
 /// The cells of a ball span equal angles.
-Vec3 ball_direction(const Face& face, Vec2 place) {
+Vec3 ball_direction(const Face& face, Vec2 on_face) {
     const auto spread = [](float along) { return static_cast<float>(std::tan(along * full_turn / 8)); };
-    return glm::normalize(face.point({spread(place.x), spread(place.y)}));
+    return glm::normalize(face.point({spread(on_face.x), spread(on_face.y)}));
 }
 
 void sphere(SurfaceBuilder& surface) {
     for (const Face& face : faces) {
         surface.add_grid(ball_cells, ball_cells, [&](int column, int row) {
-            const Vec2 place = place_in_grid(column, row, ball_cells);
-            const Vec3 normal = ball_direction(face, place);
+            const Vec2 on_face = grid_position(column, row, ball_cells);
+            const Vec3 normal = ball_direction(face, on_face);
             const Vec2 uv(0, 0.5 + 2 * std::asin(double{normal.y}) / full_turn);
-            return SurfacePoint{normal / 2.0F, normal, uv, face.sphere_lightmap.at(place)};
+            return SurfacePoint{normal / 2.0F, normal, uv, face.sphere_lightmap.at(on_face)};
         });
     }
     surface.project_u([](Vec3 position, Vec3 centre) { return turn_from(0.5F, position, centre); });
@@ -118,11 +118,11 @@ void capsule(SurfaceBuilder& surface) {
             const bool is_upper = tall_axis < 0 ? face.side > 0 : cell[tall_axis] > ball_cells / 2;
             if (tall_axis >= 0 && is_upper) --cell[tall_axis];
             const float half = is_upper ? 1 : -1;
-            Vec2 place = place_in_grid(cell[0], cell[1], ball_cells);
-            const Vec3 normal = ball_direction(face, place);
+            Vec2 on_face = grid_position(cell[0], cell[1], ball_cells);
+            const Vec3 normal = ball_direction(face, on_face);
             const Vec3 position = (normal + Vec3(0, half, 0)) / 2.0F;
-            if (tall_axis >= 0) place[tall_axis] = glm::mix(place[tall_axis], half, waist_share);
-            return SurfacePoint{position, normal, {0, (position.y + 1) / 2}, face.capsule_lightmap.at(place)};
+            if (tall_axis >= 0) on_face[tall_axis] = glm::mix(on_face[tall_axis], half, waist_share);
+            return SurfacePoint{position, normal, {0, (position.y + 1) / 2}, face.capsule_lightmap.at(on_face)};
         });
     }
     surface.project_u([](Vec3 position, Vec3 centre) { return turn_from(0, position, centre); });
@@ -157,8 +157,8 @@ void cylinder(SurfaceBuilder& surface) {
 template <int size>
 void plane(SurfaceBuilder& surface) {
     surface.add_grid(plane_cells, plane_cells, [](int column, int row) {
-        const Vec2 place = place_in_grid(column, row, plane_cells) / 2.0F;
-        return SurfacePoint{Vec3(place.x, 0, place.y) * float{size}, {0, 1, 0}, 0.5F - place};
+        const Vec2 on_face = grid_position(column, row, plane_cells) / 2.0F;
+        return SurfacePoint{Vec3(on_face.x, 0, on_face.y) * float{size}, {0, 1, 0}, 0.5F - on_face};
     });
 }
 

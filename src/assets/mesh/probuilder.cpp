@@ -108,7 +108,7 @@ std::vector<Vec3> hard_normals(const Geometry& geometry) {
     return normals;
 }
 
-/// Vertices at one place and of one smoothing group share their mean normal.
+/// Vertices at one position and of one smoothing group share their mean normal.
 void smooth(std::vector<uint32_t> coincident, const std::vector<int64_t>& groups, std::vector<Vec3>& normals) {
     std::erase_if(coincident, [&](uint32_t vertex) { return vertex >= groups.size() || groups[vertex] == 0; });
     std::map<int64_t, Vec3> sums;

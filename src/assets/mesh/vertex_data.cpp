@@ -109,7 +109,7 @@ VertexData::VertexData(Value fields, const Bytes& streamed, VertexFormats format
         describe_channels(fields, formats);
     if (channels_[position].dimension == 0)
         fail(Code::not_converted, "the mesh has no positions: it only adds channels to another mesh");
-    if (!has_only_streams) place_streams();
+    if (!has_only_streams) lay_out_streams();
 }
 
 void VertexData::describe_channels(Value fields, VertexFormats formats) {
@@ -117,10 +117,10 @@ void VertexData::describe_channels(Value fields, VertexFormats formats) {
     // Until 2018, which also dropped m_CurrentChannels, the tangent came last.
     const bool tangent_is_last = static_cast<bool>(fields["m_CurrentChannels"]);
     if (list.size() > channels_.size()) fail(Code::unsupported, "its vertices have {} channels", list.size());
-    for (size_t place = 0; place < list.size(); ++place) {
-        const Value entry = list.at(place);
-        size_t role = place;
-        if (tangent_is_last && place >= tangent) role = place + 1 == list.size() ? size_t{tangent} : place + 1;
+    for (size_t index = 0; index < list.size(); ++index) {
+        const Value entry = list.at(index);
+        size_t role = index;
+        if (tangent_is_last && index >= tangent) role = index + 1 == list.size() ? size_t{tangent} : index + 1;
         int64_t dimension = entry["dimension"].integer() & dimension_mask;
         if (dimension == 0) continue;
         int64_t format = entry["format"].integer();
@@ -130,7 +130,7 @@ void VertexData::describe_channels(Value fields, VertexFormats formats) {
             if (format > old_color_format) --format;
         }
         if (format < 0 || format >= std::ssize(formats_by_number) || dimension > most_components)
-            fail(Code::damaged, "vertex channel {} has the format {} and {} components", place, format, dimension);
+            fail(Code::damaged, "vertex channel {} has the format {} and {} components", index, format, dimension);
         channels_[role] = {.offset = static_cast<uint8_t>(entry["offset"].integer()),
                            .stream = static_cast<uint8_t>(entry["stream"].integer()),
                            .format = static_cast<uint8_t>(format),
@@ -167,7 +167,7 @@ void VertexData::describe_old_streams(Value fields) {
     }
 }
 
-void VertexData::place_streams() {
+void VertexData::lay_out_streams() {
     const int last_stream = std::ranges::max(channels_, {}, &Channel::stream).stream;
     uint64_t start = 0;
     for (int stream = 0; stream <= last_stream; ++stream) {

@@ -37,7 +37,7 @@ private:
 
     void describe_channels(Value fields, VertexFormats formats);
     void describe_old_streams(Value fields);
-    void place_streams();
+    void lay_out_streams();
     /// From the component `first` on; `fill` stands for those that the channel lacks.
     template <class Vector>
     std::vector<Vector> read(size_t role, Vector fill, int first = 0) const;

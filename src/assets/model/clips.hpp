@@ -14,9 +14,9 @@ struct ModelClip {
     /// In seconds, on the take's own clock.
     double begin = 0;
     double end = 0;
-    /// Its entry in the .meta's clipAnimations; absent for a whole take.
+    /// The clip's entry in the .meta's clipAnimations; absent for a whole take.
     Value settings;
-    /// Its fileID, once the Model has given it one.
+    /// The clip's fileID, once the Model has given it one.
     int64_t id = 0;
 };
 

@@ -27,7 +27,7 @@ struct ImportSettings {
     bool bake_axis_conversion = false;
     bool preserve_hierarchy = false;
     bool sort_by_name = true;
-    /// Before, names had to differ throughout a model.
+    /// If false, names must differ throughout a model.
     bool renames_only_siblings = true;
     bool hashes_paths = true;
     bool import_visibility = true;
@@ -59,7 +59,7 @@ struct ImportSettings {
     bool searches_materials = false;
     bool remaps_without_materials = false;
     bool colors_are_srgb = false;
-    /// Of a material that does not take it from the file.
+    /// The smoothness of a material that does not take it from the file.
     float smoothness = 0;
     MaterialNaming material_naming = MaterialNaming::texture;
     MaterialSearch material_search = MaterialSearch::upwards;

@@ -13,7 +13,7 @@ struct MeshSource {
     std::vector<uint32_t> faces;
     /// For each submesh, its material slot in the ImportedMesh: in the order in which faces first use them.
     std::vector<uint32_t> material_slots;
-    /// Its bones are all those of the ImportedSkin.
+    /// The mesh's bones are all those of the ImportedSkin.
     bool is_skinned = false;
     bool has_blend_shapes = false;
 
@@ -25,7 +25,7 @@ struct ModelNode {
     std::string name;
     /// The names below the root, each led by a slash. Empty for the root.
     std::string path;
-    /// Its node in the ImportedScene; no_index for an added root.
+    /// The node in the ImportedScene; no_index for an added root.
     uint32_t source = no_index;
     uint32_t parent = no_index;
     std::vector<uint32_t> children;

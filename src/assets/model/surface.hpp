@@ -34,7 +34,7 @@ struct Surface {
     std::vector<uint32_t> welded;
     std::vector<Corner> corners;
     std::vector<Polygon> polygons;
-    /// Without those that have two corners on one point.
+    /// A triangle with two corners on one point is left out.
     std::vector<Triangle> triangles;
 
     uint32_t welded_point(uint32_t corner) const { return welded[corners[corner].point]; }

@@ -10,7 +10,7 @@ namespace unprefab {
 class GraphFile {
 public:
     struct Item {
-        /// Its class, without the namespace.
+        /// The object's class, without the namespace.
         std::string_view type;
         Value fields;
     };

@@ -49,10 +49,10 @@ struct Shader {
     /// Keys and values in lower case.
     std::map<std::string, std::string> tags;
     bool is_lit = true;
-    /// It discards pixels whatever the material's keywords.
+    /// The shader discards pixels whatever the material's keywords.
     bool clips = false;
     bool reads_vertex_colors = false;
-    /// It knows the keyword _EMISSION.
+    /// The shader knows the keyword _EMISSION.
     bool has_emission_keyword = false;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 using Tokens = std::span<const std::string_view>;
 
-// In lower case, at the places of their numbers.
+// In lower case, indexed by their numbers.
 constexpr std::array<std::string_view, 11> blend_modes{"zero",
                                                        "one",
                                                        "dstcolor",
@@ -52,8 +52,8 @@ size_t token_length(std::string_view rest) {
 /// Words, numbers, strings with their quotes, and single signs.
 std::vector<std::string_view> tokens_of(std::string_view rest) {
     const auto skip_past = [&](std::string_view end) {
-        const size_t place = rest.find(end, 2);
-        rest.remove_prefix(place == std::string_view::npos ? rest.size() : place + end.size());
+        const size_t at = rest.find(end, 2);
+        rest.remove_prefix(at == std::string_view::npos ? rest.size() : at + end.size());
     };
     std::vector<std::string_view> tokens;
     while (!rest.empty()) {

@@ -15,7 +15,7 @@ constexpr size_t pixel_size = 4;
 /// Rectangles that were scaled miss whole pixels by a rounding error.
 constexpr float slack = 0.01F;
 
-/// A whole number as an int; any that is no pixel's place comes out beyond every texture.
+/// A whole number as an int; any that is no pixel's coordinate comes out beyond every texture.
 int whole(float number) {
     constexpr float far = 2 * limits::texture_side;
     return static_cast<int>(number > -far ? std::min(number, far) : -far);

@@ -18,7 +18,7 @@ namespace {
 using enum HumanBone;
 using Property = Track::Property;
 
-/// By clip and Avatar. The tracks' nodes are places in the Avatar's skeleton.
+/// By clip and Avatar. The tracks' nodes are indices in the Avatar's skeleton.
 using BakedClips = OnceMap<std::pair<ObjectKey, ObjectKey>, std::vector<Track>>;
 
 /// A clip calls it `m_LoopBlend` and a .meta `loopBlend`.

@@ -16,7 +16,7 @@ enum class Tag : uint8_t { ascii, utf16, u16, u32, i32, hash, type, json };
 
 constexpr size_t count_size = sizeof(uint32_t);
 
-/// Places in the catalog's lists; negative for none.
+/// Indices in the catalog's lists; negative for none.
 struct Entry {
     int32_t internal_id, provider, dependency_key, dependency_hash, data, primary_key, type;
 };

@@ -10,9 +10,9 @@ namespace unprefab::catalogs {
 
 /// A member of the catalog's object.
 struct JsonMember {
-    /// Still as JSON.
+    /// The value, still as JSON.
     std::string_view json;
-    /// Of an array, likewise.
+    /// The items of an array, each still as JSON.
     std::vector<std::string_view> items;
 };
 

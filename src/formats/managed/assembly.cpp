@@ -178,8 +178,8 @@ std::vector<FieldDefinition> Assembly::fields_of(uint32_t type, std::span<const 
                              ? metadata_.number(column::type_first_field, type + 1)
                              : metadata_.row_count(is_indirect ? Table::field_pointer : Table::field) + 1;
     std::vector<FieldDefinition> fields;
-    for (uint32_t place = metadata_.number(column::type_first_field, type); place < end; ++place) {
-        const uint32_t row = is_indirect ? metadata_.number(column::field_pointer_target, place) : place;
+    for (uint32_t index = metadata_.number(column::type_first_field, type); index < end; ++index) {
+        const uint32_t row = is_indirect ? metadata_.number(column::field_pointer_target, index) : index;
         const uint32_t flags = metadata_.number(column::field_flags, row);
         if ((flags & static_or_constant) != 0) continue;
         FieldDefinition field{metadata_.text(column::field_name, row)};

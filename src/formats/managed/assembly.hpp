@@ -35,7 +35,7 @@ struct TypeUse {
 
 struct FieldDefinition {
     std::string_view name;
-    /// It is public or marked for it, and not static, constant, read-only or marked against it.
+    /// The field is public or marked to be serialized, and is not static, constant, read-only or [NonSerialized].
     bool is_offered = false;
     bool is_by_reference = false; ///< [SerializeReference]
     bool is_fixed_buffer = false;

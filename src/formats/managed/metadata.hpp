@@ -69,7 +69,7 @@ public:
     uint32_t number(Column column, uint32_t row) const;
     std::string_view text(Column column, uint32_t row) const;
     ByteReader blob(Column column, uint32_t row) const;
-    /// Of a column that can point into several tables.
+    /// The value of a column that can point into several tables.
     Token token(Column column, uint32_t row) const;
 
     static constexpr size_t table_count = 45;

@@ -2,10 +2,10 @@
 #include "base/limits.hpp"
 #include "formats/serialized/layout_table.hpp"
 #include "formats/serialized/type_tree.hpp"
+#include "storage/decoder.hpp"
 
 #include <brotli/decode.h>
 #include <lz4.h>
-#include <lzma.h>
 
 #include <algorithm>
 
@@ -17,24 +17,9 @@ constexpr std::string_view signature = "TPK*";
 enum class Compression : uint8_t { none, lz4, lzma, brotli };
 
 bool unpack_lzma(ByteSpan packed, std::span<uint8_t> plain) {
-    constexpr size_t properties_size = 5;
-    lzma_filter filters[] = {{LZMA_FILTER_LZMA1, nullptr}, {LZMA_VLI_UNKNOWN, nullptr}};
-    if (packed.size() < properties_size ||
-        lzma_properties_decode(filters, nullptr, packed.data(), properties_size) != LZMA_OK)
-        return false;
-    const std::unique_ptr<void, void (*)(void*)> options(filters[0].options, std::free);
-    uint32_t& dictionary_size = static_cast<lzma_options_lzma*>(options.get())->dict_size;
-    dictionary_size = std::min<size_t>(dictionary_size, plain.size());
-    lzma_stream stream = LZMA_STREAM_INIT;
-    if (lzma_raw_decoder(&stream, filters) != LZMA_OK) return false;
-    stream.next_in = packed.data() + properties_size;
-    stream.avail_in = packed.size() - properties_size;
-    stream.next_out = plain.data();
-    stream.avail_out = plain.size();
-    const lzma_ret result = lzma_code(&stream, LZMA_RUN);
-    const bool whole = (result == LZMA_OK || result == LZMA_STREAM_END) && stream.avail_out == 0;
-    lzma_end(&stream);
-    return whole;
+    if (packed.size() < lzma_properties_size) return false;
+    const Source stream = source_of({packed.subspan(lzma_properties_size), nullptr});
+    return lzma_decoder(packed.first(lzma_properties_size), stream, plain.size())->decode(plain) == plain.size();
 }
 
 bool unpack(Compression compression, ByteSpan packed, std::span<uint8_t> plain) {

@@ -128,21 +128,21 @@ private:
         constexpr size_t least_row_size = 20;
         const uint32_t count = reader_.read_count(least_row_size);
         tables_.objects.resize(count);
-        tables_.places.resize(count);
+        tables_.locations.resize(count);
         for (size_t i = 0; i < count; ++i) {
             ObjectInfo& object = tables_.objects[i];
-            FileTables::Place& place = tables_.places[i];
+            FileTables::Location& location = tables_.locations[i];
             object.id = read_id();
-            place.offset =
+            location.offset =
                 data_offset_ + (format_ >= since::large_files ? reader_.read<uint64_t>() : reader_.read<uint32_t>());
             object.size = reader_.read<uint32_t>();
-            place.type = reader_.read<uint32_t>();
+            location.type = reader_.read<uint32_t>();
             if (format_ < since::type_indices) {
                 object.class_id = ClassId{reader_.read<uint16_t>()};
-                place.type = type_of_number(static_cast<int32_t>(place.type), object.class_id);
-            } else if (place.type < tables_.types.size()) {
-                object.class_id = tables_.types[place.type].key.class_id;
-                object.stripped = tables_.types[place.type].stripped;
+                location.type = type_of_number(static_cast<int32_t>(location.type), object.class_id);
+            } else if (location.type < tables_.types.size()) {
+                object.class_id = tables_.types[location.type].key.class_id;
+                object.stripped = tables_.types[location.type].stripped;
             }
             if (format_ < since::script_in_type) reader_.skip(sizeof(int16_t)); // the script's index
             if (format_ >= since::stripped_flag && format_ < since::script_in_type)

@@ -21,7 +21,7 @@ struct FileTables {
         std::string assembly;
         const LazyLayout* tree = nullptr;
     };
-    struct Place {
+    struct Location {
         uint64_t offset = 0; ///< in the file; not checked against its size
         uint32_t type = 0;   ///< not checked against `types`
     };
@@ -35,7 +35,7 @@ struct FileTables {
     std::vector<Type> types;
     std::vector<ReferencedType> referenced_types;
     std::vector<ObjectInfo> objects;
-    std::vector<Place> places; ///< of `objects`
+    std::vector<Location> locations; ///< of `objects`
     std::vector<External> externals;
 };
 

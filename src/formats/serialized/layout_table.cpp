@@ -48,15 +48,15 @@ struct Structures {
 
 /// Appends the members of `source` that its name, `FIRST..LAST`, spans. Either end may be left out.
 void append_range(std::vector<Field>& members, const Field& source, size_t line) {
-    const auto place_of = [&](const std::string& name) {
+    const auto find_member = [&](const std::string& name) {
         const auto found = std::ranges::find(source.children, name, &Field::name);
         if (found == source.children.end()) fail(Code::damaged, "line {}: {} has no '{}'", line, source.type, name);
         return found;
     };
     const std::string first = source.name.substr(0, source.name.find(range_mark));
     const std::string last = source.name.substr(first.size() + range_mark.size());
-    const auto begin = first.empty() ? source.children.begin() : place_of(first);
-    const auto end = last.empty() ? source.children.end() : place_of(last) + 1;
+    const auto begin = first.empty() ? source.children.begin() : find_member(first);
+    const auto end = last.empty() ? source.children.end() : find_member(last) + 1;
     if (end < begin) fail(Code::damaged, "line {}: the range {} runs backwards", line, source.name);
     members.insert(members.end(), begin, end);
 }
@@ -147,8 +147,8 @@ private:
         const std::string type(structure.type.begin(), std::ranges::find_if_not(structure.type, is_plain));
         const std::string digits = fmt::format("{:016x}", hash64(as_bytes(members)));
         for (const size_t length : {size_t{6}, digits.size()}) {
-            const auto [place, added] = structures_.emplace(type + '.' + digits.substr(0, length), members);
-            if (place->second == members) return place->first;
+            const auto [entry, added] = structures_.emplace(type + '.' + digits.substr(0, length), members);
+            if (entry->second == members) return entry->first;
         }
         fail(Code::unsupported, "two structures named {} have the same hash", type);
     }

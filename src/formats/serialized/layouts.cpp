@@ -22,7 +22,7 @@ bool has_hash(const TypeKey& key) {
 }
 
 /// Counts patches, as if the yearly releases followed each other without a gap.
-int64_t place_in_time(UnityVersion version) {
+int64_t release_number(UnityVersion version) {
     constexpr int64_t patches_a_release = 100;
     constexpr int64_t releases_a_year = 5;
     const int64_t year = version.major >= 6000   ? version.major - 6000 + 2024
@@ -128,7 +128,7 @@ std::vector<Layouts::Candidate> Layouts::candidates(const TypeKey& key, UnityVer
         const Candidate candidate = candidate_of(row, key, version);
         if (is_script && !(candidate.certain && has_hash(row.key))) return;
         const Rank rank = !candidate.certain ? guess : has_hash(row.key) ? same_hash : stated;
-        const int64_t distance = std::abs(place_in_time(candidate.version) - place_in_time(version));
+        const int64_t distance = std::abs(release_number(candidate.version) - release_number(version));
         ranked.emplace_back(rank, candidate.certain ? 0 : distance, candidate);
     };
     const TypeKey first_key = is_script ? key : TypeKey{key.class_id};

@@ -45,8 +45,8 @@ private:
         const Program::Step* last = first + record.steps.size();
         for (size_t i = 0; i < count; ++i, members += record.slots) {
             for (const Program::Step* step = first; step != last; ++step) {
-                Value* place = step == first ? items + i : members + step->slot;
-                new (place) Value(read_step(program, *step, members).named(step->key));
+                Value* target = step == first ? items + i : members + step->slot;
+                new (target) Value(read_step(program, *step, members).named(step->key));
                 if (step->aligned) align();
             }
         }

@@ -45,13 +45,13 @@ struct SerializedFile::State {
     }
 
     bool lies_inside(size_t index) const {
-        const uint64_t offset = tables.places[index].offset;
+        const uint64_t offset = tables.locations[index].offset;
         return offset <= source->size() && tables.objects[index].size <= source->size() - offset;
     }
 
     /// The object's first bytes, which stay valid while `owner` holds them.
     ObjectBytes bytes_of(size_t index, Bytes& owner, uint64_t most = UINT64_MAX) const {
-        const uint64_t offset = tables.places[index].offset;
+        const uint64_t offset = tables.locations[index].offset;
         const uint64_t size = tables.objects[index].size;
         if (!lies_inside(index))
             fail(Code::damaged, "offset {}: an object of {} bytes reaches past the file's end, {}", offset, size,
@@ -61,11 +61,11 @@ struct SerializedFile::State {
     }
 
     const LazyLayout* tree_of(size_t index) const {
-        const FileTables::Place& place = tables.places[index];
-        if (place.type >= tables.types.size())
-            fail(Code::damaged, "offset {}: the object's type, {}, is not in the file's table", place.offset,
-                 place.type);
-        return tables.types[place.type].tree;
+        const FileTables::Location& location = tables.locations[index];
+        if (location.type >= tables.types.size())
+            fail(Code::damaged, "offset {}: the object's type, {}, is not in the file's table", location.offset,
+                 location.type);
+        return tables.types[location.type].tree;
     }
 
     /// Guesses are ordered by how many of the type's objects they fit, since a wrong one can fit a few by chance.
@@ -76,8 +76,8 @@ struct SerializedFile::State {
         std::erase_if(candidates, [](const Layouts::Candidate& candidate) { return !candidate.layout->is_sound(); });
         if (candidates.size() < 2 || candidates.front().certain) return candidates;
         std::map<const LazyLayout*, int> misses;
-        for (size_t index = 0, samples = 0; index < tables.places.size() && samples < most_samples; ++index) {
-            if (tables.places[index].type != type || !lies_inside(index)) continue;
+        for (size_t index = 0, samples = 0; index < tables.locations.size() && samples < most_samples; ++index) {
+            if (tables.locations[index].type != type || !lies_inside(index)) continue;
             ++samples;
             Bytes owner;
             const ObjectBytes object = bytes_of(index, owner);
@@ -89,7 +89,7 @@ struct SerializedFile::State {
     }
 
     const Candidates& candidates_of(size_t index) {
-        const uint32_t type = tables.places[index].type;
+        const uint32_t type = tables.locations[index].type;
         return ranked.get(type, [&] { return rank(type); });
     }
 
@@ -117,7 +117,7 @@ struct SerializedFile::State {
     }
 
     void report_guess(size_t index, const Layouts::Candidate& candidate) {
-        reported_guesses.get({tables.places[index].type, candidate.layout}, [&] {
+        reported_guesses.get({tables.locations[index].type, candidate.layout}, [&] {
             const std::string type = class_name(tables.objects[index].class_id);
             report.warn(
                 Code::guessed_layout, {name, type},

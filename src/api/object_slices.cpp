@@ -4,6 +4,7 @@
 #include "assets/addressables/addressables.hpp"
 #include "assets/container_names.hpp"
 #include "base/text.hpp"
+#include "codecs/dds.hpp"
 #include "codecs/image_file.hpp"
 
 #include <algorithm>
@@ -12,7 +13,8 @@ namespace unprefab {
 namespace {
 
 bool is_image_file(const Asset& asset) {
-    return image_format_of(asset.data->read_head(32), asset.source) != ImageFileFormat::none;
+    const Bytes head = asset.data->read_head(32);
+    return is_dds(head) || image_format_of(head, asset.source) != ImageFileFormat::none;
 }
 
 std::vector<const Asset*> object_files(const Library& library, bool with_images) {

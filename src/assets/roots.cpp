@@ -1,7 +1,7 @@
 #include "assets/roots.hpp"
 
 #include "assets/built_roots.hpp"
-#include "assets/model/model.hpp"
+#include "assets/model/model_formats.hpp"
 #include "base/text.hpp"
 #include "formats/serialized/serialized_file.hpp"
 
@@ -51,9 +51,10 @@ std::optional<Root> source_root(const Library& library, const Asset& asset) {
     if (extension == ".unity") return root(RootKind::scene);
     if (extension == ".prefab") return root(RootKind::prefab);
     if (extension == ".fbx") return root(RootKind::model);
-    if (extension == ".obj" && asset.meta) return root(RootKind::model);
+    if (asset.meta && is_model_name(asset.source)) return root(RootKind::model);
     if (extension == ".asset" || extension == ".mesh")
         if (const auto mesh = lone_mesh(library, asset)) return root(RootKind::model, *mesh);
+    if (asset.meta_data && library.format(asset) == AssetFormat::imported) return root(RootKind::model);
     if (asset.meta) {
         if (const std::string_view format = foreign_model_format(asset.source); !format.empty())
             library.report().warn(Code::unsupported, {asset.source},

@@ -60,6 +60,8 @@ def imported_model(version="4.7.2f1", format=9, is_active=True):
         3: (MODEL_IMPORTER, {"m_GlobalScale": 1.0}),
         100000: (1, {"m_Name": "Sail", "m_IsActive": is_active}),
         400000: (4, {**owner, "m_Father": pointer()}),
+        100002: (1, {"m_Name": "Flag", "m_IsActive": is_active}),
+        400002: (4, {"m_GameObject": pointer(100002), "m_Father": pointer(400000)}),
         2300000: (23, {**owner, "m_Materials": [pointer(10302, 1)]}),
         3300000: (33, {**owner, "m_Mesh": pointer(MESH_ID)}),
         MESH_ID: (43, {"m_Name": "Sail", **INDICES, **MESHES[version]}),
@@ -90,7 +92,7 @@ def test_a_mesh_is_the_one_that_unity_imported(project, unprefab, tmp_path, mode
 def test_ids_are_those_that_unity_gave(unprefab, tmp_path):
     package = old_package(tmp_path / "Old.unitypackage", {"Assets/Sail.fbx": (fbx([]).encode(), imported_model())})
     rows = json.loads(unprefab.run("ids", package, "--json").stdout)["objects"]
-    assert {"file_id": "3300000", "class": "MeshFilter", "identifier": "Sail"} in rows and len(rows) == 5
+    assert {"file_id": "3300000", "class": "MeshFilter", "identifier": "Sail"} in rows and len(rows) == 7
 
 
 def test_without_imported_objects_the_settings_and_ids_still_count(project, unprefab, tmp_path):
@@ -123,3 +125,19 @@ def test_a_texture_and_a_shader_keep_their_settings(project, unprefab, tmp_path)
     image = Image.open(io.BytesIO(glb.beside(glb.json["images"][0]["uri"])))
     assert (image.size, image.convert("RGBA").getpixel((0, 0))) == ((4, 4), (100, 100, 100, 100))
     assert glb.json["samplers"][0]["wrapS"] == 33071
+
+
+@pytest.mark.parametrize(("version", "paths"), [("3.5.7f6", ["Sail", "Sail/Flag"]), ("4.7.2f1", ["Sail"])])
+def test_a_model_of_unity_3_is_saved_inactive_yet_drawn(unprefab, tmp_path, version, paths):
+    assets = {"Assets/Sail.blend": (b"BLENDER", imported_model(version, is_active=False))}
+    assert unprefab.convert(old_package(tmp_path / "Old.unitypackage", assets)).gltf("Sail").paths() == paths
+
+
+@pytest.mark.parametrize(("version", "in_prefab"), [(3, ["Boat", "Boat/Oar"]), (4, ["Boat"])])
+def test_a_text_prefab_of_unity_3_is_active_and_its_scene_stays_as_saved(project, unprefab, version, in_prefab):
+    for path in ("Assets/Boat.prefab", "Assets/Lake.unity"):
+        file = project.asset(path)
+        oar = file.thing("Oar", file.thing("Boat", mesh=CUBE), active=False, mesh=CUBE)
+        file.fields(oar.id)["serializedVersion"] = version
+    output = unprefab.convert(project)
+    assert (output.gltf("Boat").drawn(), output.gltf("Lake").drawn()) == (in_prefab, ["Boat"])

@@ -77,3 +77,9 @@ def test_another_consoles_order_gets_a_warning(unprefab, tmp_path):
     file = console_texture(tmp_path / "a.assets", PS4, 4, (2, 2), 1, bytes(16))
     (entry,) = unprefab.write("extract", file, "--type", "texture").entries("unsupported")
     assert entry["level"] == "warning" and "scrambled" in entry["message"]
+
+
+def test_a_dds_is_extracted(project, unprefab):
+    Image.new("RGB", (4, 4), (9, 99, 199)).save(dds := io.BytesIO(), "dds")
+    project.file("Assets/a.dds", dds.getvalue())
+    assert extracted(unprefab.write("extract", project, "--type", "texture"))[0, 0].tolist() == [9, 99, 199, 255]

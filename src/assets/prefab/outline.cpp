@@ -1,6 +1,7 @@
 #include "assets/prefab/outline.hpp"
 
 #include "assets/animation/optimized_rigs.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <set>
@@ -46,6 +47,22 @@ void add_instance(Outline& outline, const Library& library, int64_t id, Value fi
     outline.instances.push_back({id, fields["m_Modification"], key ? key->asset : nullptr});
 }
 
+/// Before Unity 4 every GameObject of a prefab or model is saved as inactive, and its instances are active.
+void activate_old_prefab(Outline& outline, const ObjectFile& file) {
+    constexpr int64_t last_version_in_text = 3;
+    const bool is_text = !file.version();
+    if (!is_text && file.version() >= UnityVersion{4}) return;
+    for (Outline::Item& item : outline.items) {
+        if (item.info.class_id != ClassId::game_object || item.fields["m_IsActive"].flag(true)) continue;
+        if (is_text && item.fields["serializedVersion"].integer(INT64_MAX) > last_version_in_text) continue;
+        const std::span<Value> members = outline.arena.allocate(item.fields.size());
+        std::ranges::transform(item.fields.children(), members.begin(), [](const Value& member) {
+            return member.key() == "m_IsActive" ? Value::of_integer(1).named(member.key()) : member;
+        });
+        item.fields = Value::of_map(members);
+    }
+}
+
 } // namespace
 
 Value component_reference(Value item) {
@@ -66,6 +83,7 @@ Outline read_outline(const Library& library, const Asset& asset) {
     for (const Outline::Instance& instance : outline.instances)
         if (instance.source) sources.insert({instance.source});
     for (const ObjectKey& source : sources) outline.sources.push_back(source.asset);
+    if (!asset.is_built && extension_of(asset.source) != ".unity") activate_old_prefab(outline, file);
     restore_optimized_rigs(library, outline);
     return outline;
 }
@@ -91,6 +109,7 @@ Outline read_outline(const Library& library, ObjectKey game_object) {
         visit(fields["m_GameObject"]);
         for (const Value child : fields["m_Children"]) visit(child);
     }
+    activate_old_prefab(outline, file);
     restore_optimized_rigs(library, outline);
     return outline;
 }

@@ -48,7 +48,8 @@ constexpr ClassId video_classes[] = {ClassId::video_clip, movie_texture};
 template <ClassId id>
 constexpr ClassId only[] = {id};
 
-constexpr std::string_view image_extensions = ".bmp .exr .gif .hdr .iff .jpeg .jpg .pict .png .psd .tga .tif .tiff ";
+constexpr std::string_view image_extensions =
+    ".bmp .dds .exr .gif .hdr .iff .jpeg .jpg .pict .png .psd .tga .tif .tiff ";
 
 constexpr ExtractType types[] = {
     {"texture", "textures", write_texture, texture_classes, image_extensions, true},

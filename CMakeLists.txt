@@ -38,10 +38,10 @@ add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scr
 target_link_libraries(unprefab_assets PRIVATE ufbx)
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json
           unused-fields.tsv)
-add_stage(writers USES unprefab_scene unprefab_formats unprefab_storage)
+add_stage(destinations USES unprefab_convert)
 add_stage(recipes USES unprefab_convert DATA recipes/bonelab.json recipes/placid-plastic-duck-simulator.json
           recipes/ultrakill.json recipes/vrchat-avatar.json)
-add_stage(api USES unprefab_convert unprefab_recipes unprefab_writers)
+add_stage(api USES unprefab_destinations unprefab_recipes)
 target_compile_definitions(unprefab_api PRIVATE UNPREFAB_VERSION="${PROJECT_VERSION}")
 
 # Output that another build of the program wrote is not up to date.

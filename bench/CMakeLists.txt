@@ -4,4 +4,4 @@ target_link_libraries(decode_texture PRIVATE unprefab_codecs unprefab_warnings)
 add_dependencies(tests decode_texture)
 
 add_executable(stages EXCLUDE_FROM_ALL stages.cpp)
-target_link_libraries(stages PRIVATE unprefab_writers unprefab_codecs test_support)
+target_link_libraries(stages PRIVATE unprefab_destinations unprefab_codecs test_support)

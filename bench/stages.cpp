@@ -3,13 +3,13 @@
 #include "codecs/image_file.hpp"
 #include "codecs/png_encoder.hpp"
 #include "codecs/texture_format.hpp"
+#include "destinations/gltf/gltf.hpp"
 #include "formats/serialized/serialized_file.hpp"
 #include "formats/yaml/yaml_file.hpp"
 #include "storage/output_folder.hpp"
 #include "storage/storage.hpp"
 #include "support/containers.hpp"
 #include "support/files.hpp"
-#include "writers/gltf/gltf.hpp"
 
 #include <libdeflate.h>
 #include <lz4.h>

@@ -3,14 +3,14 @@
 namespace unprefab::cli {
 
 void add_convert(Command& program) {
-    using Format = ConvertOptions::Format;
+
     using Axis = ConvertOptions::Axis;
     using Lod = ConvertOptions::Lod;
-    Command command = program.subcommand("convert", "Write every scene, prefab and unused model as glTF");
+    Command command = program.subcommand("convert", "Write every scene, prefab and unused model");
     ConvertOptions& options = with_output_folder(command, convert);
-    command.choice("--format", options.format,
-                   {{"glb", Format::glb}, {"gltf", Format::gltf}, {"entities", Format::entities}, {"vrm", Format::vrm}},
-                   "Default: glb");
+    std::map<std::string, ConvertOptions::Format> format_names;
+    for (const FormatInfo& format : formats()) format_names.emplace(format.name, format.format);
+    command.choice("--format", options.format, format_names, "Default: glb");
     command.flag("--embed", options.embed, "Put the images inside each file, not in textures/");
     command.choice("--mirror", options.mirror, {{"x", Axis::x}, {"z", Axis::z}},
                    "The axis that is negated (default: x)");

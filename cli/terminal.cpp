@@ -15,6 +15,9 @@ namespace {
 /// Names from the input are not to steer the terminal.
 void say(std::string line) {
     std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+    // The C1 controls, which start escape sequences too.
+    for (size_t at = 0; (at = line.find('\xC2', at)) != std::string::npos && at + 1 < line.size(); ++at)
+        if (static_cast<unsigned char>(line[at + 1]) < 0xA0) line.replace(at, 2, "?");
     std::fputs((line + "\n").c_str(), stderr);
 }
 

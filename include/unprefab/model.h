@@ -85,7 +85,7 @@ typedef struct unprefab_mesh {
     const float* tangents;  /* 4 */
     const float* colors;    /* 4 */
     const float* uvs[8];    /* 2 */
-    const uint16_t* joints; /* 4 places in the joints of the node's skin */
+    const uint16_t* joints; /* 4 indices into the joints of the node's skin */
     const float* weights;   /* 4 */
     size_t submesh_count;
     const unprefab_submesh* const* submeshes;
@@ -95,7 +95,7 @@ typedef struct unprefab_mesh {
 
 typedef struct unprefab_skin {
     size_t joint_count;
-    /* Places in the scene's nodes. */
+    /* Indices into the scene's nodes. */
     const uint32_t* joints;
     /* 16 for each joint, column by column. */
     const float* inverse_bind_matrices;
@@ -114,7 +114,7 @@ typedef struct unprefab_terrain {
 
 typedef struct unprefab_node {
     const char* name;
-    /* A place in the scene's nodes before this node's own, or -1. */
+    /* An index into the scene's nodes before this node's own, or -1. */
     int64_t parent;
     float translation[3];
     float rotation[4]; /* x, y, z, w */

@@ -88,6 +88,16 @@ struct ConvertOptions {
     bool prune = false;
 };
 
+struct FormatInfo {
+    ConvertOptions::Format format;
+    /// As `--format` takes it.
+    std::string_view name;
+    /// Of the file that each root becomes, such as ".glb".
+    std::string_view extension;
+};
+
+UNPREFAB_API std::vector<FormatInfo> formats();
+
 struct Problem {
     /// As in report.json, such as "missing-asset".
     std::string code;

@@ -65,11 +65,11 @@ Rect lay_out(Value fields, const Rect& parent, Transform& local) {
 }
 
 /// Objects that are their own ancestors hang from no top, so the walk never meets them.
-void report_parent_loops(const Expansion& expansion, std::span<const uint32_t> places, Report& report) {
+void report_parent_loops(const Expansion& expansion, std::span<const uint32_t> indices, Report& report) {
     const std::span<const Entry> entries = expansion.entries;
     std::vector<uint32_t> met_from(entries.size(), no_entry);
     for (uint32_t start = 0; start < entries.size(); ++start) {
-        if (entries[start].parent == no_entry || places[start] != no_entry) continue;
+        if (entries[start].parent == no_entry || indices[start] != no_entry) continue;
         uint32_t entry = start;
         for (; entry != no_entry && met_from[entry] == no_entry; entry = entries[entry].parent) met_from[entry] = start;
         if (entry != no_entry && met_from[entry] == start)
@@ -86,9 +86,9 @@ const Component* GameObject::find(ClassId class_id) const {
 }
 
 Hierarchy::Hierarchy(const Library& library, std::shared_ptr<const Expansion> expansion)
-    : library_(&library), expansion_(std::move(expansion)), places_(expansion_->entries.size(), no_entry) {
+    : library_(&library), expansion_(std::move(expansion)), indices_(expansion_->entries.size(), no_entry) {
     in_file(asset().source, [&] { add_subtrees(); });
-    report_parent_loops(*expansion_, places_, library.report());
+    report_parent_loops(*expansion_, indices_, library.report());
     if (FieldWatcher* watcher = library.field_watcher()) {
         for (const GameObject& object : objects_) watcher->count_placed("GameObject", object.fields);
         for (const Component& component : components_)
@@ -109,7 +109,7 @@ void Hierarchy::add_subtrees() {
     const auto add_components = [&](uint32_t game_object, ObjectIndex owner) {
         const size_t first = components_.size();
         for (const uint32_t entry : components.of(game_object)) {
-            places_[entry] = static_cast<uint32_t>(components_.size());
+            indices_[entry] = static_cast<uint32_t>(components_.size());
             components_.push_back({entries[entry].class_id, entries[entry].fields, owner, entry});
         }
         return std::span(components_).subspan(first);
@@ -135,8 +135,8 @@ void Hierarchy::add_subtrees() {
         const uint32_t transform = level.waiting.front();
         level.waiting = level.waiting.subspan(1);
         const uint32_t entry = entries[transform].game_object;
-        if (places_[entry] != no_entry) continue;
-        const auto index = places_[entry] = static_cast<ObjectIndex>(objects_.size());
+        if (indices_[entry] != no_entry) continue;
+        const auto index = indices_[entry] = static_cast<ObjectIndex>(objects_.size());
         const Value fields = entries[entry].fields;
         objects_.push_back({.name = fields["m_Name"].text(),
                             .fields = fields,
@@ -176,13 +176,13 @@ std::optional<uint32_t> Hierarchy::entry_at(const Component& from, Value field) 
     if (reference.is_null() || !reference.is_local()) return std::nullopt;
     const Expansion::Scope scope = expansion_->scope_of(from.entry, field);
     const uint32_t inner = scope.expansion->find(reference.id);
-    if (inner == no_entry || places_[scope.first + inner] == no_entry) return std::nullopt;
+    if (inner == no_entry || indices_[scope.first + inner] == no_entry) return std::nullopt;
     return scope.first + inner;
 }
 
 const Component* Hierarchy::component_of_entry(std::optional<uint32_t> entry) const {
-    if (!entry || *entry == no_entry || places_[*entry] == no_entry) return nullptr;
-    return expansion_->entries[*entry].class_id == ClassId::game_object ? nullptr : &components_[places_[*entry]];
+    if (!entry || *entry == no_entry || indices_[*entry] == no_entry) return nullptr;
+    return expansion_->entries[*entry].class_id == ClassId::game_object ? nullptr : &components_[indices_[*entry]];
 }
 
 const Component* Hierarchy::component_at(const Component& from, Value reference) const {
@@ -193,7 +193,7 @@ ObjectIndex Hierarchy::object_at(const Component& from, Value reference) const {
     const std::optional<uint32_t> entry = entry_at(from, reference);
     if (!entry) return no_object;
     const Component* component = component_of_entry(entry);
-    return component ? component->owner : places_[*entry];
+    return component ? component->owner : indices_[*entry];
 }
 
 std::optional<ObjectKey> Hierarchy::asset_at(const Component& from, Value reference) const {
@@ -233,6 +233,32 @@ std::vector<int64_t> Hierarchy::id_chain(uint32_t entry) const {
 ObjectKey Hierarchy::origin(uint32_t entry) const {
     const Expansion::Scope scope = expansion_->scope_of(entry);
     return {&scope.expansion->asset(), scope.expansion->entries[entry - scope.first].id};
+}
+
+void Hierarchy::add_instances(const Expansion& expansion, uint32_t first, std::vector<PlacedPrefab>& instances) const {
+    for (size_t i = 0; i < expansion.placements.size(); ++i) {
+        const Expansion::Placement& placement = expansion.placements[i];
+        const ParsedFile::Instance& saved = expansion.parsed->instances[i];
+        const Expansion& source = *placement.source;
+        const uint32_t start = first + placement.first;
+        const ObjectIndex root = indices_[start + source.entries[source.root].game_object];
+        if (!saved.source || root == no_entry) continue;
+        instances.push_back({saved.source, root, start,
+                             placement.is_placeholder ? 0 : static_cast<uint32_t>(source.entries.size()),
+                             &expansion == expansion_.get() ? saved.modification : Value()});
+        add_instances(source, start, instances);
+    }
+}
+
+std::vector<PlacedPrefab> Hierarchy::prefab_instances() const {
+    std::vector<PlacedPrefab> instances;
+    add_instances(*expansion_, 0, instances);
+    return instances;
+}
+
+std::optional<uint32_t> Hierarchy::entry_in(const PlacedPrefab& instance, Value target) const {
+    const uint32_t entry = expansion_->placement_of(instance.first_entry)->source->find(Reference::of(target).id);
+    return entry == no_entry ? std::nullopt : std::optional(entry);
 }
 
 } // namespace unprefab

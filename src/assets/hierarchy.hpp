@@ -7,7 +7,7 @@ namespace unprefab {
 
 struct Expansion;
 
-/// A place in Hierarchy::objects().
+/// An index into Hierarchy::objects().
 using ObjectIndex = uint32_t;
 constexpr ObjectIndex no_object = UINT32_MAX;
 
@@ -17,7 +17,7 @@ struct Component {
     ClassId class_id{};
     Value fields;
     ObjectIndex owner = no_object; ///< no_object for a scene's settings
-    uint32_t entry = 0;            ///< its place in the Expansion
+    uint32_t entry = 0;            ///< its index in the Expansion
 
     bool is_enabled() const { return fields["m_Enabled"].flag(true); }
 };
@@ -37,6 +37,17 @@ struct GameObject {
     uint32_t entry = 0;
 
     const Component* find(ClassId class_id) const;
+};
+
+/// An instance of a prefab or model in a Hierarchy.
+struct PlacedPrefab {
+    const Asset* prefab = nullptr;
+    ObjectIndex root = no_object;
+    /// The entries that mirror those of the prefab. There are none if it could not be loaded.
+    uint32_t first_entry = 0;
+    uint32_t entry_count = 0;
+    /// Its m_Modification; absent for an instance inside another.
+    Value modification;
 };
 
 /// The GameObjects of one scene, prefab or model, as Unity would hold them after loading it.
@@ -70,9 +81,14 @@ public:
     std::vector<int64_t> id_chain(uint32_t entry) const;
     /// The file and id under which it was first written.
     ObjectKey origin(uint32_t entry) const;
+    /// At any depth. An instance comes before those inside it.
+    std::vector<PlacedPrefab> prefab_instances() const;
+    /// The entry, counted from the instance's first, that a `target` of its modification names; else nothing.
+    std::optional<uint32_t> entry_in(const PlacedPrefab& instance, Value target) const;
 
 private:
     void add_subtrees();
+    void add_instances(const Expansion& expansion, uint32_t first, std::vector<PlacedPrefab>& instances) const;
     std::optional<uint32_t> entry_at(const Component& from, Value reference) const;
     const Component* component_of_entry(std::optional<uint32_t> entry) const;
 
@@ -80,8 +96,8 @@ private:
     std::shared_ptr<const Expansion> expansion_;
     std::vector<GameObject> objects_;
     std::vector<Component> components_;
-    /// For each entry, its place in objects_ or components_.
-    std::vector<uint32_t> places_;
+    /// For each entry, its index in objects_ or components_.
+    std::vector<uint32_t> indices_;
 };
 
 } // namespace unprefab

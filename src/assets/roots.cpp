@@ -120,10 +120,10 @@ std::vector<size_t> without_used_models(const Library& library, std::span<const 
     });
     std::set<Guid> used;
     for (std::set<Guid>& guids : named) used.merge(guids);
-    std::vector<size_t> places;
+    std::vector<size_t> indices;
     for (size_t i = 0; i < roots.size(); ++i)
-        if (!is_project_model(roots[i]) || !used.contains(roots[i].key.asset->guid)) places.push_back(i);
-    return places;
+        if (!is_project_model(roots[i]) || !used.contains(roots[i].key.asset->guid)) indices.push_back(i);
+    return indices;
 }
 
 } // namespace unprefab

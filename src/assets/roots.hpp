@@ -2,6 +2,8 @@
 
 #include "assets/library.hpp"
 
+#include <optional>
+
 namespace unprefab {
 
 enum class RootKind { scene, prefab, model };
@@ -20,12 +22,14 @@ struct Root {
     std::span<const std::string> keys;
     /// Its address, where its bundle names it only by a GUID or a number; that is then the path of its output.
     std::string_view address;
+    /// Where it stands among the roots of a run, which claim chosen ids in that order. One without it claims none.
+    std::optional<size_t> number;
 };
 
 /// Every scene, prefab and model that the user's inputs hold, and the meshes that stand alone; sorted.
 std::vector<Root> find_roots(const Library& library);
 
-/// The places of all roots but the models and meshes of a project that a scene or prefab among them refers to.
+/// The indices of all roots but the models and meshes of a project that a scene or prefab among them refers to.
 std::vector<size_t> without_used_models(const Library& library, std::span<const Root> roots);
 
 } // namespace unprefab

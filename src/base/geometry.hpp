@@ -24,6 +24,10 @@ struct MorphTarget {
     std::vector<uint32_t> vertices; // ascending
     std::vector<Vec3> positions;
     std::vector<Vec3> normals; // may be empty
+    /// The earlier frames of a blend shape that has several. They have no name.
+    std::vector<MorphTarget> in_betweens;
+    /// Of an in-between: the weight, as a share of the last frame's, at which it applies in full.
+    float weight = 1;
 };
 
 /// The four strongest joints of a vertex.

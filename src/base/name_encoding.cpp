@@ -62,7 +62,7 @@ NameEncoding::NameEncoding(const std::string& name) : name_(name) {
     if (lower == "shift_jis" || lower == "shift-jis" || lower == "sjis" || lower == "cp932")
         name_ = open_converter("cp932") ? "cp932" : "shift_jis";
     if (!name_.empty() && !open_converter(name_))
-        fail(Code::unrecognised, "--name-encoding: {} is not known; try shift_jis, gbk, big5, euc-kr, cp1251 or cp1252",
+        fail(Code::wrong_option, "--name-encoding: {} is not known; try shift_jis, gbk, big5, euc-kr, cp1251 or cp1252",
              name);
 }
 

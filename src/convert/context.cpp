@@ -1,7 +1,9 @@
 #include "convert/context.hpp"
 
+#include "assets/prefab/prefabs.hpp"
 #include "base/hash.hpp"
 #include "base/once.hpp"
+#include "convert/id_registry.hpp"
 #include "storage/portable_path.hpp"
 
 namespace unprefab {
@@ -16,15 +18,15 @@ std::string attachment_path(std::string_view folder, std::string_view name, std:
 
 struct Context::State {
     WriteFile write_file;
+    Prefabs prefabs;
+    IdRegistry ids;
     OnceMap<std::string, std::shared_ptr<const Attachment>> attachments;
     OnceMap<std::shared_ptr<void> (*)(), std::shared_ptr<void>> caches;
 };
 
 Context::Context(const Library& library, const ConvertSettings& settings, WriteFile write_file)
-    : library(library), settings(settings), report(library.report()), pool(library.pool()),
-      state_(std::make_unique<State>()) {
-    state_->write_file = std::move(write_file);
-}
+    : state_(new State{std::move(write_file), Prefabs(library), IdRegistry(settings.named_ids)}), library(library),
+      settings(settings), report(library.report()), pool(library.pool()), prefabs(state_->prefabs), ids(state_->ids) {}
 
 Context::~Context() = default;
 

@@ -7,8 +7,15 @@
 
 namespace unprefab {
 
+class IdRegistry;
+class Prefabs;
+
 /// What the converters of one run share, on any thread.
 class Context {
+    struct State;
+    /// First, since members below refer into it.
+    std::unique_ptr<State> state_;
+
 public:
     /// It changes `path` if that one is taken.
     using WriteFile = std::function<void(std::string& path, ByteSpan content)>;
@@ -20,6 +27,8 @@ public:
     const ConvertSettings& settings;
     Report& report;
     TaskPool& pool;
+    Prefabs& prefabs;
+    IdRegistry& ids;
 
     /// Puts a file in the output as `folder/name-HASH.extension`, once however often it is given.
     /// Throws OutputFailure if it cannot.
@@ -40,9 +49,6 @@ public:
 private:
     /// `make` is the key too. A typeid would not do: Clang equates local types of one name in two files.
     void* cache(std::shared_ptr<void> (*make)());
-
-    struct State;
-    std::unique_ptr<State> state_;
 };
 
 } // namespace unprefab

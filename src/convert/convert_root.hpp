@@ -2,20 +2,18 @@
 
 #include "assets/roots.hpp"
 #include "convert/context.hpp"
-#include "convert/id_registry.hpp"
 #include "scene/scene.hpp"
 
 namespace unprefab {
 
 class Hierarchy;
-class Prefabs;
 
 /// Throws Error when nothing of the root can be written. All lesser faults go to the report.
-Scene convert_root(Context& context, Prefabs& prefabs, const Root& root, IdRegistry::Turn& turn);
+Scene convert_root(Context& context, const Root& root);
 
-// Its two steps, for a root that is not a lone mesh. Node i of the scene stands for object i.
-Hierarchy load_hierarchy(Prefabs& prefabs, const Root& root);
-Scene convert_hierarchy(Context& context, Prefabs& prefabs, const Root& root, const Hierarchy& hierarchy,
-                        IdRegistry::Turn& turn);
+// Its two steps, for a root that is not a lone mesh. Node i of the scene stands for object i. Unlike `convert_root`,
+// they leave the root open in the IdRegistry, so that further hierarchies can claim ids under its number.
+Hierarchy load_hierarchy(Context& context, const Root& root);
+Scene convert_hierarchy(Context& context, const Root& root, const Hierarchy& hierarchy);
 
 } // namespace unprefab

@@ -1,6 +1,7 @@
 #include "convert/effects.hpp"
 
 #include "assets/audio.hpp"
+#include "assets/fields.hpp"
 #include "base/once.hpp"
 #include "codecs/audio/vorbis_setups.hpp"
 #include "convert/mesh/draw.hpp"
@@ -17,32 +18,38 @@ struct AudioClips {
     OnceMap<ObjectKey, std::shared_ptr<const Attachment>> files;
 };
 
-/// Each key is its time, its value, and the slopes before and after.
-void write_curve(JsonWriter& json, Value curve, float scale = 1) {
-    json.begin_array();
+std::vector<CurveKey> curve_keys(Value curve, float scale = 1) {
+    std::vector<CurveKey> keys;
     for (const Value key : curve["m_Curve"])
-        json.value(
-            Vec4(key["time"].real(), scale * Vec3(key["value"].real(), key["inSlope"].real(), key["outSlope"].real())));
-    json.end_array();
+        keys.push_back({key["time"].real(), scale * key["value"].real(), scale * key["inSlope"].real(),
+                        scale * key["outSlope"].real()});
+    return keys;
 }
 
-void write_gradient(JsonWriter& json, Value gradient) {
+void write_curve(FieldTree& tree, Value curve, float scale = 1) {
+    tree.begin_array();
+    for (const CurveKey& key : curve_keys(curve, scale))
+        tree.value(Vec4(key.time, key.value, key.in_slope, key.out_slope));
+    tree.end_array();
+}
+
+void write_gradient(FieldTree& tree, Value gradient) {
     constexpr int64_t most_keys = 8;
     const auto time = [&](std::string_view kind, int64_t i) {
         return gradient[fmt::format("{}time{}", kind, i)].real() / UINT16_MAX;
     };
     const auto color = [&](int64_t i) { return color_of(gradient[fmt::format("key{}", i)]); };
-    json.begin_object().key("colors").begin_array();
+    tree.begin_object().key("colors").begin_array();
     for (int64_t i = 0; i < std::min(gradient["m_NumColorKeys"].integer(), most_keys); ++i)
-        json.value(Vec4(time("c", i), Vec3(color(i))));
-    json.end_array().key("alphas").begin_array();
+        tree.value(Vec4(time("c", i), Vec3(color(i))));
+    tree.end_array().key("alphas").begin_array();
     for (int64_t i = 0; i < std::min(gradient["m_NumAlphaKeys"].integer(), most_keys); ++i)
-        json.value(Vec2(time("a", i), color(i).a));
-    json.end_array().member("stepped", gradient["m_Mode"].integer() == 1).end_object();
+        tree.value(Vec2(time("a", i), color(i).a));
+    tree.end_array().member("stepped", gradient["m_Mode"].integer() == 1).end_object();
 }
 
 /// Unity saves all four forms of a number, and `minMaxState` says which one counts.
-void write_varying_number(JsonWriter& json, Value field) {
+void write_varying_number(FieldTree& tree, Value field) {
     enum State { constant, curve, two_curves, two_constants };
     const float scalar = field["scalar"].real();
     const int64_t state = field["minMaxState"].integer();
@@ -52,37 +59,37 @@ void write_varying_number(JsonWriter& json, Value field) {
         return scalar * field[name]["m_Curve"].at(0)["value"].real(1);
     };
     if (state == constant) {
-        json.value(scalar);
+        tree.value(scalar);
         return;
     }
-    json.begin_object();
-    if (state == curve) write_curve(json.key("curve"), field["maxCurve"], scalar);
+    tree.begin_object();
+    if (state == curve) write_curve(tree.key("curve"), field["maxCurve"], scalar);
     if (state == two_curves) {
-        write_curve(json.key("min_curve"), field["minCurve"], scalar);
-        write_curve(json.key("max_curve"), field["maxCurve"], scalar);
+        write_curve(tree.key("min_curve"), field["minCurve"], scalar);
+        write_curve(tree.key("max_curve"), field["maxCurve"], scalar);
     }
     if (state == two_constants)
-        json.member("min", is_old ? old_constant("minCurve") : field["minScalar"].real())
+        tree.member("min", is_old ? old_constant("minCurve") : field["minScalar"].real())
             .member("max", is_old ? old_constant("maxCurve") : scalar);
-    json.end_object();
+    tree.end_object();
 }
 
-void write_varying_color(JsonWriter& json, Value field) {
+void write_varying_color(FieldTree& tree, Value field) {
     enum State { color, gradient, two_colors, two_gradients, random_color };
     const int64_t state = field["minMaxState"].integer();
     if (state == color) {
-        json.value(color_of(field["maxColor"]));
+        tree.value(color_of(field["maxColor"]));
         return;
     }
-    json.begin_object();
+    tree.begin_object();
     if (state == gradient || state == random_color)
-        write_gradient(json.key(state == gradient ? "gradient" : "random_from"), field["maxGradient"]);
-    if (state == two_colors) json.member("min", color_of(field["minColor"])).member("max", color_of(field["maxColor"]));
+        write_gradient(tree.key(state == gradient ? "gradient" : "random_from"), field["maxGradient"]);
+    if (state == two_colors) tree.member("min", color_of(field["minColor"])).member("max", color_of(field["maxColor"]));
     if (state == two_gradients) {
-        write_gradient(json.key("min_gradient"), field["minGradient"]);
-        write_gradient(json.key("max_gradient"), field["maxGradient"]);
+        write_gradient(tree.key("min_gradient"), field["minGradient"]);
+        write_gradient(tree.key("max_gradient"), field["maxGradient"]);
     }
-    json.end_object();
+    tree.end_object();
 }
 
 /// Writes a component's settings under Unity's names, without what is switched off or unused.
@@ -91,22 +98,22 @@ public:
     SettingsWriter(const SceneBuilder& builder, const Component& component)
         : builder_(builder), component_(component) {}
 
-    void write(JsonWriter& json, Value field) const {
+    void write(FieldTree& tree, Value field) const {
         if (field["minMaxState"])
-            return field["maxGradient"] ? write_varying_color(json, field) : write_varying_number(json, field);
-        if (field["m_Curve"]) return write_curve(json, field);
-        if (field["fileID"] || field["m_PathID"]) return write_reference(json, field);
+            return field["maxGradient"] ? write_varying_color(tree, field) : write_varying_number(tree, field);
+        if (field["m_Curve"]) return write_curve(tree, field);
+        if (field["fileID"] || field["m_PathID"]) return write_reference(tree, field);
         if (field.kind() == Value::Kind::list) {
-            json.begin_array();
-            for (const Value item : field) write(json, item);
-            json.end_array();
+            tree.begin_array();
+            for (const Value item : field) write(tree, item);
+            tree.end_array();
         } else if (field.kind() == Value::Kind::map) {
-            json.begin_object();
+            tree.begin_object();
             for (const Value member : field)
-                if (is_of_use(member)) write(json.key(member.key()), member);
-            json.end_object();
+                if (is_of_use(member)) write(tree.key(member.key()), member);
+            tree.end_object();
         } else {
-            write_json(json, field);
+            add_fields(tree, field);
         }
     }
 
@@ -120,18 +127,18 @@ private:
                !(is_reference && Reference::of(member).is_null());
     }
 
-    void write_reference(JsonWriter& json, Value field) const {
+    void write_reference(FieldTree& tree, Value field) const {
         std::optional<ObjectKey> asset;
         if (const ObjectIndex object = builder_.hierarchy.object_at(component_, field); object != no_object)
-            json.begin_object().member("id", text_of(builder_.scene.nodes[object].id)).end_object();
+            tree.begin_reference().member("id", text_of(builder_.scene.nodes[object].id)).end_object();
         else if (builder_.attempt(component_.owner, [&] { asset = builder_.hierarchy.asset_at(component_, field); }) &&
                  asset)
-            json.begin_object()
+            tree.begin_reference()
                 .member("source", asset->asset->source)
                 .member("file_id", std::to_string(asset->id))
                 .end_object();
         else
-            json.null();
+            tree.null();
     }
 
     const SceneBuilder& builder_;
@@ -152,48 +159,44 @@ std::shared_ptr<const Attachment> clip_of(SceneBuilder& builder, const Component
     });
 }
 
-void write_particle_renderer(SceneBuilder& builder, const Component& renderer, NodeIndex node, JsonWriter& json) {
-    constexpr std::string_view modes[] = {"billboard", "stretched", "horizontal", "vertical", "mesh", "none"};
-    const auto mode = static_cast<size_t>(renderer.fields["m_RenderMode"].integer());
-    json.member("render_mode", renderer.is_enabled() && mode < std::size(modes) ? modes[mode] : "none");
-    if (mode < std::size(modes) && modes[mode] == "mesh")
-        SettingsWriter(builder, renderer).write(json.key("mesh"), renderer.fields["m_Mesh"]);
-    builder.scene.nodes[node].effect_material = slot_material(builder, renderer, renderer.fields["m_Materials"].at(0));
+ParticleRenderer particle_renderer(const SceneBuilder& builder, const Component& component) {
+    using Mode = ParticleRenderer::Mode;
+    const Mode mode = enum_of(component.fields["m_RenderMode"].or_else(Value::of_integer(0)), Mode::none, Mode::none);
+    ParticleRenderer renderer{component.is_enabled() ? mode : Mode::none};
+    if (mode == Mode::mesh)
+        SettingsWriter(builder, component).write(renderer.mesh_reference, component.fields["m_Mesh"]);
+    renderer.material = slot_material(builder, component, component.fields["m_Materials"].at(0));
+    return renderer;
 }
 
 } // namespace
 
-void convert_audio_source(SceneBuilder& builder, const Component& source) {
-    constexpr std::string_view rolloffs[] = {"logarithmic", "linear", "custom"};
-    const Value fields = source.fields;
-    JsonWriter json;
-    json.begin_object();
-    builder.attempt(source.owner, [&] {
-        if (const auto clip = clip_of(builder, source)) json.member("clip", clip->path);
-    });
-    json.member("enabled", source.is_enabled()).member("play_on_awake", fields["m_PlayOnAwake"].flag());
-    json.member("loop", fields["Loop"].flag()).member("mute", fields["Mute"].flag());
-    json.member("volume", fields["m_Volume"].real(1)).member("pitch", fields["m_Pitch"].real(1));
-    json.member("spatial_blend", fields["panLevelCustomCurve"]["m_Curve"].at(0)["value"].real());
-    json.member("min_distance", fields["MinDistance"].real(1)).member("max_distance", fields["MaxDistance"].real(500));
-    const std::string_view rolloff = rolloffs[std::clamp<int64_t>(fields["rolloffMode"].integer(), 0, 2)];
-    json.member("doppler", fields["DopplerLevel"].real(1)).member("rolloff", rolloff);
-    if (rolloff == "custom") write_curve(json.key("rolloff_curve"), fields["rolloffCustomCurve"]);
-    const NodeIndex node =
-        builder.add_helper(source.owner, fmt::format("{} audio", builder.hierarchy[source.owner].name));
-    builder.scene.nodes[node].extras.key("audio").raw(json.end_object().text());
+void convert_audio_source(SceneBuilder& builder, const Component& component) {
+    const Value fields = component.fields;
+    AudioSource source{
+        .node = builder.add_helper(component, "audio"),
+        .is_enabled = component.is_enabled(),
+        .plays_on_awake = fields["m_PlayOnAwake"].flag(),
+        .loops = fields["Loop"].flag(),
+        .is_muted = fields["Mute"].flag(),
+        .volume = fields["m_Volume"].real(1),
+        .pitch = fields["m_Pitch"].real(1),
+        .spatial_blend = fields["panLevelCustomCurve"]["m_Curve"].at(0)["value"].real(),
+        .min_distance = fields["MinDistance"].real(1),
+        .max_distance = fields["MaxDistance"].real(500),
+        .doppler = fields["DopplerLevel"].real(1),
+        .rolloff = static_cast<AudioSource::Rolloff>(std::clamp<int64_t>(fields["rolloffMode"].integer(), 0, 2))};
+    builder.attempt(component.owner, [&] { source.clip = clip_of(builder, component); });
+    if (source.rolloff == AudioSource::Rolloff::custom) source.rolloff_curve = curve_keys(fields["rolloffCustomCurve"]);
+    builder.scene.audio_sources.push_back(std::move(source));
 }
 
-void convert_particle_system(SceneBuilder& builder, const Component& system) {
-    const GameObject& object = builder.hierarchy[system.owner];
-    const NodeIndex node = builder.add_helper(system.owner, fmt::format("{} particles", object.name));
-    JsonWriter json;
-    SettingsWriter(builder, system).write(json.begin_object().key("settings"), system.fields);
-    if (const Component* renderer = object.find(ClassId::particle_system_renderer))
-        write_particle_renderer(builder, *renderer, node, json);
-    builder.scene.nodes[node].extras.key("particles").raw(json.end_object().text());
-    builder.inform(Code::approximated, system.owner,
-                   "a particle system came over as data, which glTF readers do not draw");
+void convert_particle_system(SceneBuilder& builder, const Component& component) {
+    ParticleSystem system{builder.add_helper(component, "particles")};
+    SettingsWriter(builder, component).write(system.settings, component.fields);
+    if (const Component* renderer = builder.hierarchy[component.owner].find(ClassId::particle_system_renderer))
+        system.renderer = particle_renderer(builder, *renderer);
+    builder.scene.particle_systems.push_back(std::move(system));
 }
 
 } // namespace unprefab

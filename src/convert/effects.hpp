@@ -4,8 +4,8 @@
 
 namespace unprefab {
 
-// What glTF cannot play goes on a helper node as data, which docs/levels.md describes.
-void convert_audio_source(SceneBuilder& builder, const Component& source);
-void convert_particle_system(SceneBuilder& builder, const Component& system);
+// Each goes on a helper node of its own.
+void convert_audio_source(SceneBuilder& builder, const Component& component);
+void convert_particle_system(SceneBuilder& builder, const Component& component);
 
 } // namespace unprefab

@@ -13,24 +13,24 @@ IdRegistry::IdRegistry(std::span<const std::string> named) {
     }
 }
 
-std::string_view IdRegistry::Turn::name_for(std::string_view source, std::string_view path) const {
-    auto found = registry_.names_.find(fmt::format("{}:{}", source, path));
-    if (found == registry_.names_.end()) found = registry_.names_.find(path);
-    return found == registry_.names_.end() ? std::string_view() : found->second;
+std::string_view IdRegistry::name_for(std::string_view source, std::string_view path) const {
+    auto found = names_.find(fmt::format("{}:{}", source, path));
+    if (found == names_.end()) found = names_.find(path);
+    return found == names_.end() ? std::string_view() : found->second;
 }
 
-bool IdRegistry::Turn::claim(const PermanentId& id) {
+bool IdRegistry::claim(size_t root_number, const PermanentId& id) {
     trace::forbid_reuse();
-    std::unique_lock lock(registry_.mutex_);
-    registry_.turn_ended_.wait(lock, [&] { return registry_.first_open_ >= number_; });
-    return registry_.claimed_.insert(id).second;
+    std::unique_lock lock(mutex_);
+    root_closed_.wait(lock, [&] { return first_open_ >= root_number; });
+    return claimed_.insert(id).second;
 }
 
-void IdRegistry::Turn::end() {
-    const std::scoped_lock lock(registry_.mutex_);
-    if (number_ >= registry_.first_open_) registry_.ended_early_.insert(number_);
-    while (registry_.ended_early_.erase(registry_.first_open_) != 0) ++registry_.first_open_;
-    registry_.turn_ended_.notify_all();
+void IdRegistry::close(size_t root_number) {
+    const std::scoped_lock lock(mutex_);
+    if (root_number >= first_open_) closed_early_.insert(root_number);
+    while (closed_early_.erase(first_open_) != 0) ++first_open_;
+    root_closed_.notify_all();
 }
 
 void IdRegistry::report_unused_names(Report& report) const {

@@ -16,34 +16,23 @@ public:
     /// Each of `named` is PATH=NAME. Throws Error for one that is not.
     explicit IdRegistry(std::span<const std::string> named);
 
-    /// One root's right to claim. Later roots that claim anything wait until it has ended.
-    class Turn {
-    public:
-        Turn(IdRegistry& registry, size_t number) : registry_(registry), number_(number) {}
-        Turn(const Turn&) = delete;
-        Turn& operator=(const Turn&) = delete;
-        ~Turn() { end(); }
+    bool has_names() const { return !names_.empty(); }
+    /// The name that the user gave to the object at that path; else empty.
+    std::string_view name_for(std::string_view source, std::string_view path) const;
 
-        bool has_names() const { return !registry_.names_.empty(); }
-        /// The name that the user gave to the object at that path; else empty.
-        std::string_view name_for(std::string_view source, std::string_view path) const;
-        /// False if another object has it.
-        bool claim(const PermanentId& id);
-        void end();
+    /// Waits until all roots with lower numbers are closed. False if another object has the id.
+    bool claim(size_t root_number, const PermanentId& id);
+    /// That root claims no more. Each must be closed, at least once, whether or not it is converted.
+    void close(size_t root_number);
 
-    private:
-        IdRegistry& registry_;
-        size_t number_;
-    };
-
-    /// Reports the names that no object took, once all turns have ended.
+    /// Reports the names that no object took, once all roots are closed.
     void report_unused_names(Report& report) const;
 
 private:
     std::map<std::string, std::string, std::less<>> names_; // by path
     std::mutex mutex_;
-    std::condition_variable turn_ended_;
-    std::set<size_t> ended_early_;
+    std::condition_variable root_closed_;
+    std::set<size_t> closed_early_;
     size_t first_open_ = 0;
     std::set<PermanentId> claimed_;
 };

@@ -3,6 +3,7 @@
 #include "assets/script.hpp"
 #include "convert/lighting/project.hpp"
 #include "convert/safe_numbers.hpp"
+#include "convert/source_asset.hpp"
 #include "convert/viewpoint.hpp"
 #include "formats/value_math.hpp"
 
@@ -15,8 +16,6 @@ namespace unprefab {
 namespace {
 
 constexpr float largest_value = 1e12F;
-
-enum class Pipeline { built_in, universal, high_definition };
 
 /// Each scriptable pipeline adds a script of its own to a light. A player may hold only that script's name.
 Pipeline pipeline_of(const SceneBuilder& builder, ObjectIndex object, const ProjectLighting& project) {
@@ -53,7 +52,8 @@ float to_linear(float value) {
 }
 
 /// Sets the colour, and the intensity in the terms of Unity's shaders.
-void read_color(Value fields, float intensity, Pipeline pipeline, const ProjectLighting& project, Light& light) {
+void read_color(Value fields, float intensity, const ProjectLighting& project, Light& light) {
+    const Pipeline pipeline = light.pipeline;
     const bool is_scriptable = pipeline != Pipeline::built_in;
     const bool is_linear = pipeline == Pipeline::high_definition ||
                            (!project.is_gamma_space && (is_scriptable || project.has_linear_intensity));
@@ -69,62 +69,51 @@ void read_color(Value fields, float intensity, Pipeline pipeline, const ProjectL
     light.intensity = std::min(unit * (intensity / inside), largest_value);
 }
 
-/// From the terms of Unity's shaders to lux or candela.
-float unit_of(const Light& light, Pipeline pipeline) {
-    if (pipeline == Pipeline::high_definition) return 1;
-    // Unity leaves the 1/π of a diffuse surface out of its shaders.
-    constexpr float pi = std::numbers::pi_v<float>;
-    if (pipeline == Pipeline::universal || light.kind == Light::Kind::directional) return pi;
-    // The built-in falloff is 1 / (1 + 25 (d / range)²). This is the inverse square that meets it at a third of the
-    // range.
-    return pi * light.range * light.range / 34;
+Light::Kind kind_of(Value fields) {
+    constexpr Light::Kind kinds[] = {Light::Kind::spot, Light::Kind::directional, Light::Kind::point};
+    const auto type = static_cast<size_t>(fields["m_Type"].integer());
+    return type < std::size(kinds) ? kinds[type] : Light::Kind::area;
 }
 
-void write_extras(Value fields, JsonWriter& extras) {
+Light::Mode mode_of(Value fields) {
     constexpr int64_t mixed = 1;
     constexpr int64_t baked = 2;
-    constexpr std::string_view shadows[] = {"off", "hard", "soft"};
     const int64_t mode = fields["m_Lightmapping"].integer();
-    extras.key("light").begin_object().member("mode", mode == baked ? "baked" : mode == mixed ? "mixed" : "realtime");
-    extras.member("shadows", shadows[static_cast<size_t>(bounded(fields["m_Shadows"]["m_Type"], 0, 0, 2))])
-        .end_object();
+    return mode == baked ? Light::Mode::baked : mode == mixed ? Light::Mode::mixed : Light::Mode::realtime;
 }
 
 } // namespace
 
 std::function<float(float)> intensity_mapping(const SceneBuilder& builder, const Component& component, Light light) {
     const ProjectLighting& project = project_lighting(builder.context, builder.hierarchy.asset());
-    const Pipeline pipeline = pipeline_of(builder, component.owner, project);
     return [=, &project, fields = component.fields](float saved) mutable {
-        read_color(fields, std::clamp(saved, 0.0F, largest_value), pipeline, project, light);
-        return light.intensity * unit_of(light, pipeline);
+        read_color(fields, std::clamp(saved, 0.0F, largest_value), project, light);
+        return light.intensity * photometric_factor(light);
     };
 }
 
 void convert_light(SceneBuilder& builder, const Component& component) {
     if (!builder.is_wanted(component)) return;
-    constexpr Light::Kind kinds[] = {Light::Kind::spot, Light::Kind::directional, Light::Kind::point};
     const Value fields = component.fields;
-    const auto type = static_cast<size_t>(fields["m_Type"].integer());
-    if (type >= std::size(kinds)) {
-        builder.warn(Code::not_converted, component.owner, "an area light was left out, since glTF has none");
-        return;
-    }
     const ProjectLighting& project = project_lighting(builder.context, builder.hierarchy.asset());
-    const Pipeline pipeline = pipeline_of(builder, component.owner, project);
-    Light light{.kind = kinds[type]};
+    Light light{.kind = kind_of(fields),
+                .pipeline = pipeline_of(builder, component.owner, project),
+                .area_size = glm::abs(Vec2(finite_or_zero(vec3_of(fields["m_AreaSize"])))),
+                .mode = mode_of(fields),
+                .shadows = static_cast<Light::Shadows>(bounded(fields["m_Shadows"]["m_Type"], 0, 0, 2)),
+                .has_cookie = !Reference::of(fields["m_Cookie"]).is_null()};
     if (light.kind != Light::Kind::directional) light.range = bounded(fields["m_Range"], 10, 1e-4F, largest_value);
-    read_color(fields, bounded(fields["m_Intensity"], 1, 0, largest_value), pipeline, project, light);
-    light.intensity *= unit_of(light, pipeline);
+    read_color(fields, bounded(fields["m_Intensity"], 1, 0, largest_value), project, light);
     const float cone = bounded(fields["m_SpotAngle"], 30, 0.01F, 179.9F);
     light.outer_cone_angle = glm::radians(cone / 2);
     light.inner_cone_angle = glm::radians(bounded(fields["m_InnerSpotAngle"], 0.7F * cone, 0, 0.999F * cone) / 2);
-    if (!Reference::of(fields["m_Cookie"]).is_null())
-        builder.warn(Code::approximated, component.owner, "a light's cookie was left out, since glTF has none");
-
-    Node& node = builder.scene.nodes[add_viewpoint(builder, component, "light")];
-    node.light = builder.scene.lights.size();
-    write_extras(fields, node.extras);
+    // A destination that cannot show the cookie says so, whether or not the texture is there.
+    Report().attempt(Level::info, {}, [&] {
+        if (const auto key = builder.hierarchy.asset_at(component, fields["m_Cookie"]))
+            light.cookie = source_asset(*key);
+    });
+    const NodeIndex node = add_viewpoint(builder, component, "light");
+    builder.scene.nodes[node].light = builder.scene.lights.size();
     builder.scene.lights.push_back(light);
 }
 

@@ -1,6 +1,7 @@
 #include "convert/permanent_ids.hpp"
 
 #include "base/text.hpp"
+#include "convert/id_registry.hpp"
 
 #include <algorithm>
 
@@ -63,7 +64,7 @@ bool is_named_as_copy(std::string_view name) {
            parse_integer(name.substr(open + 2, name.size() - open - 3));
 }
 
-void add_claims(SceneBuilder& builder, const IdRegistry::Turn& turn, ObjectIndex index, std::vector<Claim>& claims) {
+void add_claims(SceneBuilder& builder, ObjectIndex index, std::vector<Claim>& claims) {
     const GameObject& object = builder.hierarchy[index];
     Node& node = builder.scene.nodes[index];
     const bool is_copy = is_named_as_copy(object.name);
@@ -72,8 +73,9 @@ void add_claims(SceneBuilder& builder, const IdRegistry::Turn& turn, ObjectIndex
     for (const Component& component : object.components)
         if (!kept && component.class_id == ClassId::mono_behaviour) kept = id_in_script(component.fields);
 
+    const IdRegistry& ids = builder.context.ids;
     const std::string_view name =
-        turn.has_names() ? turn.name_for(builder.root.source, builder.hierarchy.path(index)) : "";
+        ids.has_names() ? ids.name_for(builder.root.source, builder.hierarchy.path(index)) : "";
     if (!name.empty())
         claims.push_back({Claim::Rank::user, *named_id(name), node.id, index, name});
     else if (kept)
@@ -86,27 +88,26 @@ PermanentId derived_id(const Asset& asset, std::span<const int64_t> chain) {
     return derived_id(asset.is_built ? lower_case(asset.source) : asset.guid.text(), chain);
 }
 
-void assign_permanent_ids(SceneBuilder& builder, IdRegistry::Turn& turn) {
+void assign_permanent_ids(SceneBuilder& builder) {
     const Hierarchy& hierarchy = builder.hierarchy;
     std::vector<Claim> claims;
     for (ObjectIndex index = 0; index < hierarchy.objects().size(); ++index) {
         builder.scene.nodes[index].id = derived_id(hierarchy.asset(), hierarchy.id_chain(hierarchy[index].entry));
-        add_claims(builder, turn, index, claims);
+        add_claims(builder, index, claims);
     }
+    if (!builder.root.number) return;
     std::ranges::sort(claims, {}, [](const Claim& claim) { return std::tie(claim.rank, claim.derived); });
     for (const Claim& claim : claims) {
         Node& node = builder.scene.nodes[claim.object];
-        if (!turn.claim(claim.id)) {
+        if (!builder.context.ids.claim(*builder.root.number, claim.id)) {
             builder.warn(Code::duplicate_guid, claim.object,
                          fmt::format("another object has the id {}, so this one got a derived id",
                                      claim.name.empty() ? text_of(claim.id) : std::string(claim.name)));
             continue;
         }
         node.id = claim.id;
-        if (!claim.name.empty()) node.extras.member("id_name", claim.name);
+        if (!claim.name.empty()) builder.scene.id_names.push_back({claim.object, std::string(claim.name)});
     }
-    // The outfits of an avatar have yet to claim theirs.
-    if (!builder.context.settings.avatars) turn.end();
 }
 
 } // namespace unprefab

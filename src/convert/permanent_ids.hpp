@@ -1,6 +1,5 @@
 #pragma once
 
-#include "convert/id_registry.hpp"
 #include "convert/scene_builder.hpp"
 
 namespace unprefab {
@@ -8,7 +7,7 @@ namespace unprefab {
 /// The id that follows from where Unity keeps an object: its asset, and the chain of fileIDs in it.
 PermanentId derived_id(const Asset& asset, std::span<const int64_t> chain);
 
-/// Gives the node of every GameObject its id, active or not, and ends the turn.
-void assign_permanent_ids(SceneBuilder& builder, IdRegistry::Turn& turn);
+/// Gives the node of every GameObject its id, active or not.
+void assign_permanent_ids(SceneBuilder& builder);
 
 } // namespace unprefab

@@ -3,6 +3,7 @@
 #include "convert/mesh/probuilder.hpp"
 #include "convert/primitive_colliders.hpp"
 #include "convert/safe_numbers.hpp"
+#include "convert/source_asset.hpp"
 #include "convert/terrain/forest.hpp"
 #include "convert/terrain/terrain.hpp"
 #include "formats/value_math.hpp"
@@ -31,19 +32,17 @@ PhysicsMaterial read_material(Value fields) {
     const auto either = [&](std::string_view old_name, std::string_view name) {
         return fields[old_name].or_else(fields[name]);
     };
-    // Unity's order is average, multiply, minimum, maximum.
-    constexpr uint8_t combines[] = {0, 2, 1, 3};
+    const auto combine = [](Value field) { return static_cast<PhysicsMaterial::Combine>(field.integer() & 3); };
     return {bounded(either("staticFriction", "m_StaticFriction"), 0.6F, 0, largest),
             bounded(either("dynamicFriction", "m_DynamicFriction"), 0.6F, 0, largest),
             bounded(either("bounciness", "m_Bounciness"), 0, 0, 1),
-            combines[either("frictionCombine", "m_FrictionCombine").integer() & 3],
-            combines[either("bounceCombine", "m_BounceCombine").integer() & 3]};
+            combine(either("frictionCombine", "m_FrictionCombine")),
+            combine(either("bounceCombine", "m_BounceCombine"))};
 }
 
 class PhysicsConverter {
 public:
-    PhysicsConverter(SceneBuilder& builder, Prefabs& prefabs)
-        : builder_(builder), prefabs_(prefabs), hierarchy_(builder.hierarchy) {}
+    explicit PhysicsConverter(SceneBuilder& builder) : builder_(builder), hierarchy_(builder.hierarchy) {}
 
     void add_body(const Component& component) {
         const Value fields = component.fields;
@@ -56,10 +55,12 @@ public:
                       bounded(fields["m_AngularDrag"].or_else(fields["m_AngularDamping"]), 0, 0, largest)};
         const Vec3 center = vec3_of(fields["m_CenterOfMass"]);
         if (!fields["m_ImplicitCom"].flag(true) && is_finite(center)) body.center_of_mass = builder_.mirror(center);
-        if (fields["m_Constraints"].integer() != 0)
-            builder_.inform(Code::approximated, component.owner,
-                            "a rigid body's frozen axes were left out, since glTF has none");
-        physics.bodies.push_back(body);
+        const int64_t frozen = fields["m_Constraints"].integer();
+        for (int axis = 0; axis < 3; ++axis) {
+            body.frozen_position[axis] = (frozen >> (1 + axis) & 1) != 0;
+            body.frozen_rotation[axis] = (frozen >> (4 + axis) & 1) != 0;
+        }
+        builder_.scene.bodies.push_back(body);
     }
 
     /// False, with a report line, if it has no shape. Throws Error.
@@ -72,14 +73,13 @@ public:
                             has_mesh ? "a collider has no triangles" : "a collider has no size");
             return false;
         }
+        builder_.scene.nodes[collider.node].object = component.entry;
         builder_.attempt(component.owner, [&] { collider.material = material_of(component); });
-        physics.colliders.push_back(collider);
+        builder_.scene.colliders.push_back(collider);
         if (component.fields["m_EnableTreeColliders"].or_else(component.fields["m_CreateTreeColliders"]).flag())
             builder_.attempt(component.owner, [&] { add_forest(component, collider); });
         return true;
     }
-
-    Physics physics;
 
 private:
     /// The trees' colliders hang below the ground's, and have its material.
@@ -91,7 +91,7 @@ private:
         for (const Grove& grove : read_forest(data.fields).groves) {
             builder_.attempt(component.owner, [&] {
                 if (const std::optional<ObjectKey> prefab = library.resolve(*key->asset, grove.prefab))
-                    add_grove(grove, load_plant(library, prefabs_, *prefab), ground);
+                    add_grove(grove, load_plant(library, builder_.context.prefabs, *prefab), ground);
             });
         }
     }
@@ -104,7 +104,7 @@ private:
         const Mat4 to_root = Transform{.scale = tree[0].local.scale}.matrix() * glm::inverse(parts.world(0));
         const Quat unturn = glm::conjugate(pose_of(parts, 0).rotation);
         const std::string name = fmt::format("{} collider", root.name);
-        const std::vector<Transform> places = grove.places(tree[0].find(ClassId::lod_group) != nullptr);
+        const std::vector<Transform> transforms = grove.transforms(tree[0].find(ClassId::lod_group) != nullptr);
         for (const GameObject& object : tree.objects()) {
             for (const Component& part : object.components) {
                 if (!is_collider(part.class_id) || !part.is_enabled() || !parts.is_active(part.owner)) continue;
@@ -114,10 +114,10 @@ private:
                     continue;
                 }
                 const WorldPose own = pose_of(parts, part.owner);
-                for (const Transform& place : places)
-                    add_tree_collider(part,
-                                      {place.matrix() * to_root * own.matrix, place.rotation * unturn * own.rotation},
-                                      name, ground);
+                for (const Transform& transform : transforms)
+                    add_tree_collider(
+                        part, {transform.matrix() * to_root * own.matrix, transform.rotation * unturn * own.rotation},
+                        name, ground);
             }
         }
     }
@@ -133,7 +133,7 @@ private:
                                    "a tree's collider has no size");
         collider.node = builder_.add_helper(ground.node, name);
         builder_.scene.nodes[collider.node].local = builder_.mirror(*shape);
-        physics.colliders.push_back(collider);
+        builder_.scene.colliders.push_back(collider);
     }
 
     bool place_primitive(const Component& component, const std::string& name, Collider& collider) {
@@ -153,7 +153,10 @@ private:
             geometry = is_terrain ? terrain_geometry(builder_.context, *key)
                                   : geometry_of(convert_mesh(builder_.context, *key));
         collider.shape = component.fields["m_Convex"].flag() ? Collider::Shape::convex : Collider::Shape::trimesh;
-        if (geometry) collider.mesh = shape_mesh(geometry, hierarchy_[component.owner].name);
+        if (geometry)
+            collider.mesh =
+                shape_mesh(geometry, hierarchy_[component.owner].name,
+                           key && !probuilder_script(hierarchy_[component.owner]) ? source_asset(*key) : SourceAsset());
         if (!collider.mesh) return false;
         const std::optional<Transform> local = is_terrain ? terrain_placement(builder_, component.owner) : std::nullopt;
         collider.node = builder_.add_helper(component.owner, name);
@@ -169,16 +172,18 @@ private:
         return drawn ? builder_.scene.meshes[*drawn].geometry : geometry_of(convert_probuilder_mesh(builder_, *script));
     }
 
-    std::optional<uint32_t> shape_mesh(const std::shared_ptr<const Geometry>& geometry, std::string_view name) {
-        const auto [place, is_new] = shape_meshes_.try_emplace(geometry);
-        if (!is_new) return place->second;
-        Mesh mesh{.name = fmt::format("{} collider", name), .geometry = geometry, .is_shape_only = true};
+    std::optional<uint32_t> shape_mesh(const std::shared_ptr<const Geometry>& geometry, std::string_view name,
+                                       const SourceAsset& source) {
+        const auto [entry, is_new] = shape_meshes_.try_emplace(geometry);
+        if (!is_new) return entry->second;
+        Mesh mesh{
+            .name = fmt::format("{} collider", name), .geometry = geometry, .is_shape_only = true, .source = source};
         for (uint32_t i = 0; i < geometry->submeshes.size(); ++i)
             if (geometry->submeshes[i].topology == Topology::triangles && !geometry->submeshes[i].indices.empty())
                 mesh.primitives.push_back({i});
         if (mesh.primitives.empty()) return std::nullopt;
         builder_.scene.meshes.push_back(std::move(mesh));
-        return place->second = builder_.scene.meshes.size() - 1;
+        return entry->second = builder_.scene.meshes.size() - 1;
     }
 
     std::optional<PhysicsMaterial> material_of(const Component& component) {
@@ -190,7 +195,7 @@ private:
     }
 
     SceneBuilder& builder_;
-    Prefabs& prefabs_;
+
     const Hierarchy& hierarchy_;
     std::map<std::shared_ptr<const Geometry>, std::optional<uint32_t>> shape_meshes_;
     std::map<ObjectKey, PhysicsMaterial> materials_;
@@ -208,8 +213,8 @@ std::string_view why_left_out(const SceneBuilder& builder, const Component& comp
 
 } // namespace
 
-void convert_physics(SceneBuilder& builder, Prefabs& prefabs) {
-    PhysicsConverter converter(builder, prefabs);
+void convert_physics(SceneBuilder& builder) {
+    PhysicsConverter converter(builder);
     for (const GameObject& object : builder.hierarchy.objects()) {
         for (const Component& component : object.components) {
             const bool is_body = component.class_id == ClassId::rigidbody;
@@ -226,7 +231,6 @@ void convert_physics(SceneBuilder& builder, Prefabs& prefabs) {
             if (!is_body) builder.context.report.count(total, is_converted);
         }
     }
-    builder.scene.physics = std::make_shared<const Physics>(std::move(converter.physics));
 }
 
 } // namespace unprefab

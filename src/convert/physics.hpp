@@ -4,9 +4,7 @@
 
 namespace unprefab {
 
-class Prefabs;
-
 /// Colliders and rigid bodies. Call it after the renderers, whose ProBuilder meshes collide too.
-void convert_physics(SceneBuilder& builder, Prefabs& prefabs);
+void convert_physics(SceneBuilder& builder);
 
 } // namespace unprefab

@@ -2,7 +2,7 @@
 
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
-#include "scene/passes.hpp"
+#include "scene/node_tree.hpp"
 #include "scene/repair.hpp"
 
 #include <algorithm>

@@ -1,5 +1,8 @@
 #include "convert/scene_builder.hpp"
 
+#include "convert/animation/animations.hpp"
+#include "convert/permanent_ids.hpp"
+#include "scene/node_tree.hpp"
 #include "scene/permanent_id.hpp"
 #include "scene/repair.hpp"
 
@@ -20,18 +23,19 @@ std::string tag_of(Value fields) {
 
 } // namespace
 
-SceneBuilder::SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy,
-                           const std::function<void(SceneBuilder&)>& assign_ids)
+SceneBuilder::SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy, Ids ids)
     : context(context), root(root), hierarchy(hierarchy), mirror(context.settings.mirror),
       states_(hierarchy.objects().size()) {
     scene.name = root.name;
     scene.nodes.reserve(states_.size());
     for (ObjectIndex index = 0; index < states_.size(); ++index) add_node(index);
-    if (assign_ids) assign_ids(*this);
+    if (ids == Ids::assigned) assign_permanent_ids(*this);
     for (ObjectIndex index = 0; index < states_.size(); ++index)
         if (states_[index].is_repaired)
             warn(Code::repaired, index, "a position or scale that is not a finite number was reset");
 }
+
+SceneBuilder::~SceneBuilder() = default;
 
 void SceneBuilder::add_node(ObjectIndex index) {
     const GameObject& object = hierarchy[index];
@@ -45,11 +49,13 @@ void SceneBuilder::add_node(ObjectIndex index) {
     state.world = is_top ? local.matrix() : world(object.parent) * local.matrix();
     state.is_active = is_prefab_root || (object.is_active_self && (is_top || is_active(object.parent)));
 
-    Node& node = scene.nodes.emplace_back(
-        Node{.name = std::string(object.name), .parent = object.parent, .local = mirror(local), .is_written = false});
-    if (object.prefab) node.extras.member("prefab", object.prefab->source);
-    if (const int64_t layer = object.fields["m_Layer"].integer()) node.extras.member("layer", layer);
-    if (const std::string tag = tag_of(object.fields); !tag.empty()) node.extras.member("tag", tag);
+    scene.nodes.push_back({.name = std::string(object.name),
+                           .parent = object.parent,
+                           .local = mirror(local),
+                           .is_written = false,
+                           .object = object.entry,
+                           .layer = static_cast<uint32_t>(object.fields["m_Layer"].integer())});
+    if (std::string tag = tag_of(object.fields); !tag.empty()) scene.tags.push_back({index, std::move(tag)});
     if (state.is_active || context.settings.keep_inactive) mark_converted(index);
 }
 
@@ -82,8 +88,13 @@ void SceneBuilder::keep_node(ObjectIndex object) {
 }
 
 NodeIndex SceneBuilder::add_helper(NodeIndex parent, std::string_view name) {
-    scene.nodes.push_back({.name = std::string(name), .parent = parent, .is_helper = true});
-    return static_cast<NodeIndex>(scene.nodes.size() - 1);
+    return unprefab::add_helper(scene, parent, std::string(name));
+}
+
+NodeIndex SceneBuilder::add_helper(const Component& component, std::string_view suffix) {
+    const NodeIndex node = add_helper(component.owner, fmt::format("{} {}", hierarchy[component.owner].name, suffix));
+    scene.nodes[node].object = component.entry;
+    return node;
 }
 
 std::string SceneBuilder::id_text(ObjectIndex object) const {

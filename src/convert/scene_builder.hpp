@@ -9,13 +9,16 @@
 
 namespace unprefab {
 
+struct Player;
+
 /// One root on its way to a Scene, as the converters of its components see it. Node i stands for GameObject i, and
 /// helper nodes follow. The hierarchy is in Unity's space; all that goes into the scene passes through `mirror`.
 class SceneBuilder {
 public:
-    /// `assign_ids`, unless it is null, is called once there are nodes, and before any report line needs their ids.
-    SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy,
-                 const std::function<void(SceneBuilder&)>& assign_ids = {});
+    /// The parts of a terrain's trees have no ids.
+    enum class Ids { none, assigned };
+    SceneBuilder(Context& context, const Root& root, const Hierarchy& hierarchy, Ids ids = Ids::none);
+    ~SceneBuilder();
 
     Context& context;
     const Root& root;
@@ -24,6 +27,8 @@ public:
     Scene scene;
     /// Renderers and lights that a clip enables or disables. They are converted even when disabled.
     std::set<const Component*> switched;
+    /// The objects that play clips.
+    std::vector<Player> players;
 
     /// It and all above it are active. A prefab's root always is.
     bool is_active(ObjectIndex object) const { return states_[object].is_active; }
@@ -41,6 +46,8 @@ public:
 
     /// A new leaf node. It invalidates references into scene.nodes.
     NodeIndex add_helper(NodeIndex parent, std::string_view name);
+    /// One that stands for a component, named after its object: "Door audio".
+    NodeIndex add_helper(const Component& component, std::string_view suffix);
 
     /// Report lines about an object, with its id, or about the root as a whole for no_object.
     void report(Level level, Code code, ObjectIndex object, std::string message) const;

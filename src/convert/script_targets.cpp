@@ -25,29 +25,29 @@ ScriptTarget ScriptTargets::describe(Context& context, ObjectKey key) {
     const Library& library = context.library;
     const Asset& asset = *key.asset;
     const bool is_built = asset.is_built || asset.built_in != BuiltIn::no;
-    JsonWriter json;
+    ScriptTarget target;
+    FieldTree& members = target.members.begin_reference();
     if (is_built) {
         const ContainerNames& names = context.container_names();
-        if (const auto named = names.find(key); named != names.end()) json.member("source", named->second);
-        json.member("serialized_file", asset.source).member("path_id", std::to_string(key.id));
+        if (const auto named = names.find(key); named != names.end()) members.member("source", named->second);
+        members.member("serialized_file", asset.source).member("path_id", std::to_string(key.id));
     } else {
-        json.member("source", asset.source).member("file_id", std::to_string(key.id));
+        members.member("source", asset.source).member("file_id", std::to_string(key.id));
     }
 
-    ScriptTarget target;
     std::string name(is_built ? "" : stem_of(asset.source));
     // The reference stands even if what it leads to cannot be read.
     library.report().attempt(Level::info, {asset.source}, [&] {
         const std::optional<ClassId> class_id = is_worth_opening(key) ? library.class_of(key) : std::nullopt;
         if (!class_id) return;
-        json.member("type", class_name(*class_id));
+        members.member("type", class_name(*class_id));
         const ObjectFile& file = library.objects(asset);
         name = file.name(*file.find(key.id));
         target.is_scriptable_object =
             class_id == ClassId::mono_behaviour && Reference::of(library.read(key).fields["m_GameObject"]).is_null();
     });
-    if (!name.empty()) json.member("name", name);
-    target.members = json.take();
+    if (!name.empty()) members.member("name", name);
+    members.end_object();
     return target;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/field_tree.hpp"
 #include "base/once.hpp"
 #include "convert/context.hpp"
 
@@ -7,8 +8,8 @@ namespace unprefab {
 
 /// An asset that a script's field refers to.
 struct ScriptTarget {
-    /// JSON members that say which.
-    std::string members;
+    /// A reference that says which.
+    FieldTree members;
     bool is_scriptable_object = false;
 };
 

@@ -4,8 +4,7 @@
 
 namespace unprefab {
 
-/// Writes each MonoBehaviour as a property bag under its node's `components`, and the ScriptableObjects that they refer
-/// to under the scene's. Call it once the nodes have their permanent ids.
+/// Adds each MonoBehaviour, and the ScriptableObjects that they refer to.
 void convert_scripts(SceneBuilder& builder);
 
 } // namespace unprefab

@@ -33,6 +33,8 @@ struct ConvertSettings {
     bool keep_root_motion = true;
     /// Whether roots become avatars: in T-pose, with expressions and springs.
     bool avatars = false;
+    /// Whether prefab instances list what they change.
+    bool prefab_edits = false;
     /// Files or patterns of further clips, and of outfits.
     std::vector<std::string> clips;
     std::vector<std::string> outfits;

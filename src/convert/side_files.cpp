@@ -7,20 +7,20 @@
 namespace unprefab {
 namespace {
 
-struct SideTextures : OnceMap<std::pair<ObjectKey, bool>, std::string> {};
+struct SideTextures : OnceMap<std::pair<ObjectKey, bool>, AttachmentPtr> {};
 
-std::string write_texture(Context& context, ObjectKey key, bool as_normal_map) {
+AttachmentPtr write_texture(Context& context, ObjectKey key, bool as_normal_map) {
     const Texture texture = load_texture(context.library, key);
     const TextureRequest request{.as_normal_map = as_normal_map, .max_size = context.settings.max_texture_size};
     if (can_be_copied(texture, request))
-        return context.attach("textures", texture.name, texture.web_extension, texture.read_bytes())->path;
+        return context.attach("textures", texture.name, texture.web_extension, texture.read_bytes());
     const Bytes file = encode_png(decode_pixels(texture, request, context.pool), context.pool);
-    return context.attach("textures", texture.name, ".png", file)->path;
+    return context.attach("textures", texture.name, ".png", file);
 }
 
 } // namespace
 
-const std::string& attach_texture(Context& context, ObjectKey key, bool as_normal_map) {
+AttachmentPtr attach_texture(Context& context, ObjectKey key, bool as_normal_map) {
     return context.cache<SideTextures>().get({key, as_normal_map}, [&] {
         return in_file(key.asset->source, [&] { return write_texture(context, key, as_normal_map); });
     });

@@ -10,6 +10,7 @@
 #include "scene/material.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace unprefab {
 namespace {
@@ -58,11 +59,13 @@ public:
         const uint32_t mesh = mesh_of(use);
         Node& node = builder_.scene.nodes[node_for(builder_, *use.renderer)];
         node.mesh = mesh;
-        if (const int64_t order = use.renderer->fields["m_SortingOrder"].integer())
-            node.extras.member("sorting_order", order);
+        node.sorting_order = static_cast<int32_t>(use.renderer->fields["m_SortingOrder"].integer());
     }
 
 private:
+    /// A sprite, and the bits of its size, flips and tint.
+    using Look = std::pair<ObjectKey, std::array<uint32_t, 8>>;
+
     const TextureUse& image_of(const SpriteUse& use) {
         return cache_.images.get(use.key, [&] {
             const Sprite& sprite = *use.sprite;
@@ -90,7 +93,7 @@ private:
         const Vec4 saved = color_of(fields["m_Color"]);
         const Vec4 tint = is_finite(saved) ? glm::clamp(saved, 0.0F, 1.0F) : Vec4(1);
 
-        const auto look = std::pair(use.key, JsonWriter().value(size).value(flip).value(tint).take());
+        const Look look{use.key, std::bit_cast<Look::second_type>(std::array{Vec4(size, flip), tint})};
         if (const auto known = meshes_.find(look); known != meshes_.end()) return known->second;
         const Material material{.name = sprite.name,
                                 .base_color = Vec4(srgb_to_linear(Vec3(tint)), tint.a),
@@ -110,7 +113,7 @@ private:
     SpriteCache& cache_;
     std::optional<ObjectKey> decoded_;
     Image pixels_;
-    std::map<std::pair<ObjectKey, std::string>, uint32_t> meshes_;
+    std::map<Look, uint32_t> meshes_;
 };
 
 } // namespace

@@ -1,8 +1,11 @@
 #include "formats/json_copy.hpp"
 
+#include "base/field_tree.hpp"
+
 namespace unprefab {
 
-void copy_json(JsonWriter& json, Value value) {
+template <class Sink>
+void copy_json(Sink& json, Value value) {
     if (value.kind() == Value::Kind::map) {
         json.begin_object();
         for (const Value member : value) copy_json(json.key(member.key()), member);
@@ -21,5 +24,8 @@ void copy_json(JsonWriter& json, Value value) {
         value.scalar() == Scalar::i64 ? json.value(value.integer()) : json.value(value.number());
     }
 }
+
+template void copy_json(JsonWriter&, Value);
+template void copy_json(FieldTree&, Value);
 
 } // namespace unprefab

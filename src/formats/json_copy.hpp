@@ -6,6 +6,8 @@
 namespace unprefab {
 
 /// Writes what read_json gave, as it was. write_json would turn its whole numbers into strings.
-void copy_json(JsonWriter& json, Value value);
+/// `Sink` is a JsonWriter or a FieldTree.
+template <class Sink>
+void copy_json(Sink& json, Value value);
 
 } // namespace unprefab

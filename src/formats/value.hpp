@@ -70,7 +70,7 @@ public:
 
     /// The first member of that name.
     Value operator[](std::string_view key) const;
-    /// The item of a list or packed array, or the member of a map, at that place.
+    /// The item of a list or packed array, or the member of a map, at that index.
     Value at(size_t index) const;
     /// How many items or members there are.
     size_t size() const { return kind_ >= Kind::map ? size_ : 0; }

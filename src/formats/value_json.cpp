@@ -63,9 +63,19 @@ bool is_reference(std::span<const Value> members) {
     return members[0].key() == "fileID" || (members[0].key() == "m_FileID" && members.back().key() == "m_PathID");
 }
 
+JsonWriter& write_digits(JsonWriter& json, std::string_view number) {
+    return json.raw(number);
+}
+
+FieldTree& write_digits(FieldTree& tree, std::string_view number) {
+    return tree.digits(number);
+}
+
+/// `Sink` is a JsonWriter or a FieldTree.
+template <class Sink>
 class ValueWriter {
 public:
-    ValueWriter(JsonWriter& json, const ReferenceWriter& write_reference)
+    ValueWriter(Sink& json, const std::function<bool(Sink&, Value)>& write_reference)
         : json_(json), write_reference_(write_reference) {}
 
     /// The items of a list go by the list's key.
@@ -74,7 +84,8 @@ public:
         case Value::Kind::absent: json_.null(); break;
         case Value::Kind::string: json_.value(value.text()); break;
         case Value::Kind::plain:
-            is_exact_number(value.text()) && !holds_text(key) ? json_.raw(value.text()) : json_.value(value.text());
+            is_exact_number(value.text()) && !holds_text(key) ? write_digits(json_, value.text())
+                                                              : json_.value(value.text());
             break;
         case Value::Kind::number: write_number(value, key); break;
         case Value::Kind::map: write_map(value); break;
@@ -141,14 +152,18 @@ private:
         }
     }
 
-    JsonWriter& json_;
-    const ReferenceWriter& write_reference_;
+    Sink& json_;
+    const std::function<bool(Sink&, Value)>& write_reference_;
 };
 
 } // namespace
 
 void write_json(JsonWriter& json, Value value, const ReferenceWriter& write_reference) {
     ValueWriter(json, write_reference).write(value, value.key());
+}
+
+void add_fields(FieldTree& tree, Value value, const std::function<bool(FieldTree&, Value)>& add_reference) {
+    ValueWriter(tree, add_reference).write(value, value.key());
 }
 
 } // namespace unprefab

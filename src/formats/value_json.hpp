@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/field_tree.hpp"
 #include "base/json_writer.hpp"
 #include "formats/value.hpp"
 
@@ -14,5 +15,8 @@ using ReferenceWriter = std::function<bool(JsonWriter&, Value reference)>;
 /// Writes fields as JSON that loses nothing. Ids and other 64-bit integers are decimal strings, byte arrays are hex
 /// text, a YAML scalar is a number only if it reads back the same, and the values of a repeated key form one array.
 void write_json(JsonWriter& json, Value value, const ReferenceWriter& write_reference = {});
+/// The same, into a tree.
+void add_fields(FieldTree& tree, Value value,
+                const std::function<bool(FieldTree&, Value reference)>& add_reference = {});
 
 } // namespace unprefab

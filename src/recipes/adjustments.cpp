@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "convert/material/shader_table.hpp"
 #include "convert/settings.hpp"
+#include "formats/json_copy.hpp"
 #include "formats/json_reader.hpp"
 #include "recipes/patterns.hpp"
 #include "scene/material.hpp"
@@ -11,48 +12,43 @@
 namespace unprefab {
 namespace {
 
-std::string class_of(Value script) {
-    const std::string_view name_space = script["namespace"].text();
-    return fmt::format("{}{}{}", name_space, name_space.empty() ? "" : ".", script["class"].text());
-}
-
-Hooks::Entity entity_by_hook(const Hooks& hooks, Value script) {
+Entity entity_by_hook(const Hooks& hooks, const Script& script) {
     if (!hooks.map_script) return {};
     JsonWriter json;
-    copy_json(json, script["fields"]);
-    Hooks::Entity entity = hooks.map_script(class_of(script), json.take());
-    if (entity.type.empty()) return {};
+    write_json(json, script.fields.root());
+    const Hooks::Entity answer = hooks.map_script(script.full_name(), json.take());
+    if (answer.type.empty()) return {};
     Arena arena;
-    const Value data = in_file("the map_script hook", [&] { return read_json(entity.data, arena); });
+    const Value data = in_file("the map_script hook", [&] { return read_json(answer.data, arena); });
     if (data.kind() != Value::Kind::map) fail(Code::damaged, "the map_script hook gave data that is no JSON object");
-    JsonWriter checked;
-    copy_json(checked, data);
-    return {entity.type, checked.take()};
+    Entity entity{script.node, answer.type};
+    copy_json(entity.data, data);
+    return entity;
 }
 
-Hooks::Entity entity_by_recipe(const Recipe& recipe, const ContentIndex& index, Value script) {
+Entity entity_by_recipe(const Recipe& recipe, const ContentIndex& index, const Script& script) {
     for (const Recipe::Entity& rule : recipe.entities) {
-        if (!matches_class(rule.script, class_of(script)) &&
-            !equal_ignoring_case(rule.script, script["script_guid"].text()))
-            continue;
-        JsonWriter json;
-        copy_members(json.begin_object(), script["fields"], rule.data);
-        const ContentIndex::Row* row = index.row_with_id(value_at(script["fields"], rule.places).text());
-        if (row && !row->source.empty()) json.member("prefab", row->source);
-        return {rule.type, json.end_object().take()};
+        if (!matches_class(rule.script, script.full_name()) && !equal_ignoring_case(rule.script, script.guid)) continue;
+        Entity entity{script.node, rule.type};
+        copy_members(entity.data.begin_object(), script.fields.root(), rule.data);
+        const ContentIndex::Row* row = index.row_with_id(text_at(script.fields.root(), rule.places));
+        if (row && !row->source.empty()) entity.data.member("prefab", row->source);
+        entity.data.end_object();
+        return entity;
     }
     return {};
 }
 
-void add_entity(Node& node, const Hooks& hooks, const Recipe* recipe, const ContentIndex& index) {
-    if (node.extras.text().find("\"components\"") == std::string::npos) return;
-    Arena arena;
-    for (const Value script : read_json("{" + node.extras.text() + "}", arena)["components"]) {
-        Hooks::Entity entity = entity_by_hook(hooks, script);
+/// A node's first script that makes an entity decides.
+void add_entities(Scene& scene, const Hooks& hooks, const Recipe* recipe, const ContentIndex& index) {
+    std::vector<bool> has_entity(scene.nodes.size());
+    for (const Script& script : scene.scripts) {
+        if (script.node == no_node || has_entity[script.node]) continue;
+        Entity entity = entity_by_hook(hooks, script);
         if (entity.type.empty() && recipe) entity = entity_by_recipe(*recipe, index, script);
         if (entity.type.empty()) continue;
-        node.extras.key("entity").begin_object().member("type", entity.type).key("data").raw(entity.data).end_object();
-        return;
+        has_entity[script.node] = true;
+        scene.entities.push_back(std::move(entity));
     }
 }
 
@@ -99,8 +95,7 @@ void RecipeRun::adjust(ConvertSettings& settings) const {
 
 void RecipeRun::adjust(Scene& scene) const {
     const Hooks& hooks = inputs_.hooks;
-    if (hooks.map_script || (recipe_ && !recipe_->entities.empty()))
-        for (Node& node : scene.nodes) add_entity(node, hooks, recipe_, index_);
+    if (hooks.map_script || (recipe_ && !recipe_->entities.empty())) add_entities(scene, hooks, recipe_, index_);
     if (hooks.color_vertices)
         for (Mesh& mesh : scene.meshes) color_vertices(mesh, hooks);
 }

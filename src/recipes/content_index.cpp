@@ -3,6 +3,7 @@
 #include "assets/addressables/addressables.hpp"
 #include "assets/addressables/catalog_file.hpp"
 #include "base/text.hpp"
+#include "formats/json_copy.hpp"
 #include "formats/json_reader.hpp"
 #include "recipes/patterns.hpp"
 
@@ -13,18 +14,22 @@ namespace {
 
 void read_list(const Recipe::Index& index, const StoredFile& file, ContentIndex::Findings& found) {
     Arena arena;
-    const Value top = read_json(file.source->read_all().text(), arena);
+    FieldTree list;
+    copy_json(list, read_json(file.source->read_all().text(), arena));
+    const FieldView top = list.root();
     const size_t before = found.rows.size();
-    for (const Value fields : values_at(top, index.rows)) {
-        const std::string_view key = value_at(fields, index.key).text();
-        const std::string_view id = value_at(fields, index.id).text();
+    for (const FieldView fields : fields_at(top, index.rows)) {
+        const std::string_view key = text_at(fields, index.key);
+        const std::string_view id = text_at(fields, index.id);
         if (key.empty() || id.empty()) continue;
+        FieldTree chosen;
+        copy_members(chosen.begin_object(), fields, index.metadata);
         JsonWriter metadata;
-        copy_members(metadata, fields, index.metadata);
+        for (const FieldView member : chosen.end_object().root()) write_json(metadata.key(member.key()), member);
         found.rows.push_back({file.path, std::string(key), std::string(id), metadata.take()});
     }
     if (index.pack.empty() || found.rows.size() == before) return;
-    if (const std::string_view pack = value_at(top, index.pack).text(); !pack.empty()) found.packs.emplace_back(pack);
+    if (const std::string_view pack = text_at(top, index.pack); !pack.empty()) found.packs.emplace_back(pack);
 }
 
 const ByteSource* bundle_of(const Addressables& addressables, const Addressables::Mounted& mounted, LocationId asset) {

@@ -51,30 +51,34 @@ std::string rewritten(std::span<const Recipe::Rewrite> rules, std::string_view i
     return std::string(id);
 }
 
-std::vector<Value> values_at(Value top, std::string_view path) {
-    std::vector<Value> values{top};
+std::vector<FieldView> fields_at(FieldView top, std::string_view path) {
+    std::vector<FieldView> fields{top};
     for (const std::string_view step : split(path, '.')) {
-        std::vector<Value> next;
-        const auto place = static_cast<size_t>(parse_integer(step).value_or(-1));
-        for (const Value value : values) {
-            if (step == "*")
-                next.insert(next.end(), value.children().begin(), value.children().end());
-            else if (const Value child = value.kind() == Value::Kind::list ? value.at(place) : value[step])
+        std::vector<FieldView> next;
+        const auto index = static_cast<size_t>(parse_integer(step).value_or(-1));
+        for (const FieldView field : fields) {
+            if (step == "*") {
+                for (const FieldView child : field) next.push_back(child);
+            } else if (const FieldView child = field.kind() == FieldView::Kind::list ? field.at(index) : field[step];
+                       child.kind() > FieldView::Kind::null) {
                 next.push_back(child);
+            }
         }
-        values = std::move(next);
+        fields = std::move(next);
     }
-    return values;
+    return fields;
 }
 
-Value value_at(Value top, std::string_view path) {
-    const std::vector<Value> values = values_at(top, path);
-    return values.empty() ? Value() : values.front();
+std::string_view text_at(FieldView top, std::string_view path) {
+    const std::vector<FieldView> fields = fields_at(top, path);
+    return !fields.empty() && fields.front().kind() == FieldView::Kind::text ? fields.front().text()
+                                                                             : std::string_view();
 }
 
-void copy_members(JsonWriter& json, Value top, const Recipe::Table& paths) {
+void copy_members(FieldTree& tree, FieldView top, const Recipe::Table& paths) {
     for (const auto& [name, path] : paths)
-        if (const Value value = value_at(top, path)) copy_json(json.key(name), value);
+        if (const std::vector<FieldView> fields = fields_at(top, path); !fields.empty())
+            tree.member(name, fields.front());
 }
 
 } // namespace unprefab

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/json_copy.hpp"
+#include "base/field_tree.hpp"
 #include "recipes/recipe.hpp"
 
 // The small languages of a recipe's fields.
@@ -15,11 +15,12 @@ bool matches_class(std::string_view pattern, std::string_view full_name);
 /// By the first rule that matches; unchanged if none does.
 std::string rewritten(std::span<const Recipe::Rewrite> rules, std::string_view id);
 
-/// What a path such as `objects.*.barcode` leads to. A number is a place in a list.
-std::vector<Value> values_at(Value top, std::string_view path);
-Value value_at(Value top, std::string_view path);
+/// What a path such as `objects.*.barcode` leads to. A number is an index into a list.
+std::vector<FieldView> fields_at(FieldView top, std::string_view path);
+/// The first of those; empty unless it is a text.
+std::string_view text_at(FieldView top, std::string_view path);
 
 /// A member for each row of `paths` that leads somewhere.
-void copy_members(JsonWriter& json, Value top, const Recipe::Table& paths);
+void copy_members(FieldTree& tree, FieldView top, const Recipe::Table& paths);
 
 } // namespace unprefab

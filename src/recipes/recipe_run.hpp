@@ -31,7 +31,7 @@ public:
 
     /// All roots, with the names that the recipe gives them. They are valid while this object is.
     std::vector<Root> named_roots(const Library& library);
-    /// The places of those that are converted when nothing is selected.
+    /// The indices of those that are converted when nothing is selected.
     std::vector<size_t> default_roots(const Library& library, Prefabs& prefabs, std::span<const Root> roots) const;
     /// A JSON object for the root's row in the manifest; empty if there is nothing to say.
     std::string metadata_of(const Root& root) const;

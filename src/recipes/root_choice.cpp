@@ -4,7 +4,9 @@
 #include "assets/prefab/prefabs.hpp"
 #include "assets/script.hpp"
 #include "base/glob.hpp"
+#include "base/json_writer.hpp"
 #include "base/text.hpp"
+#include "formats/json_copy.hpp"
 #include "recipes/patterns.hpp"
 #include "storage/portable_path.hpp"
 
@@ -84,22 +86,22 @@ std::vector<size_t> RecipeRun::default_roots(const Library& library, Prefabs& pr
             report_.warn(Code::missing_asset, {row.file},
                          fmt::format("no catalog has {}, the key of {}", row.key, row.id));
 
-    std::vector<size_t> places;
+    std::vector<size_t> indices;
     for (size_t i = 0; i < roots.size(); ++i) {
         const Root& root = roots[i];
         const auto& hook = inputs_.hooks.choose_root;
         if (hook ? hook({name_of(root.kind), root.source, root.name, chosen[i] != 0}) : chosen[i] != 0)
-            places.push_back(i);
+            indices.push_back(i);
         else if (chosen[i] != 0)
             report_.inform(Code::not_converted, {root.source}, "the program that called unprefab left it out");
         else if (has_rules)
             report_.inform(Code::not_converted, {root.source},
                            fmt::format("it is no root of the recipe {}; --select converts it", recipe_->name));
     }
-    if (has_rules && places.empty() && !roots.empty())
+    if (has_rules && indices.empty() && !roots.empty())
         report_.add(Level::error, Code::no_match, {},
                     fmt::format("the inputs hold no root of the recipe {}; try --recipe none", recipe_->name));
-    return places;
+    return indices;
 }
 
 std::string RecipeRun::metadata_of(const Root& root) const {

@@ -1,8 +1,14 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include "base/state_machines.hpp"
+#include "scene/node_index.hpp"
+#include "scene/source_asset.hpp"
+
+#include <memory>
 
 namespace unprefab {
+
+struct Material;
 
 /// The keys of one property, with no target, so that the characters that play a clip can share them.
 struct Keys {
@@ -23,7 +29,7 @@ struct Track {
         visibility, ///< 0 or 1, in steps
         // Of the node's light or camera.
         light_color,
-        light_intensity,
+        light_intensity, ///< in lux or candela
         light_range,
         vertical_fov,
         // Of `material`, which only the node's mesh has.
@@ -38,13 +44,48 @@ struct Track {
 };
 
 struct Animation {
+    struct Event {
+        float time = 0;
+        std::string function;
+        std::string text;
+        float number = 0;
+        int64_t integer = 0;
+    };
     /// No two of a scene are alike.
     std::string name;
     bool loops = false;
     /// At least one, each for a different target on a written node.
     std::vector<Track> tracks;
-    /// Members of `extras.unity`.
-    JsonWriter extras;
+    /// The object that plays it.
+    NodeIndex node = no_node;
+    std::string clip_name;
+    SourceAsset source;
+    float duration = 0;
+    std::vector<Event> events;
+};
+
+/// An Animator that has a controller.
+struct Animator {
+    NodeIndex node = no_node;
+    /// All Animators of one controller share it.
+    std::shared_ptr<const StateMachines> controller;
+    bool applies_root_motion = false;
+    /// For each of the controller's clips, an index into Scene::animations; nothing for one that was left out.
+    std::vector<std::optional<uint32_t>> clips;
+};
+
+/// The bone map of an Animator's humanoid Avatar.
+struct Humanoid {
+    struct Bone {
+        /// Unity's, such as LeftUpperArm.
+        std::string name;
+        /// Below the Animator's object.
+        std::string path;
+        NodeIndex node = no_node;
+    };
+    NodeIndex node = no_node;
+    float scale = 1;
+    std::vector<Bone> bones;
 };
 
 } // namespace unprefab

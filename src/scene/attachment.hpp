@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/bytes.hpp"
+#include "scene/source_asset.hpp"
 
 namespace unprefab {
 
@@ -12,5 +13,7 @@ struct Attachment {
     /// Only an image that is to be embedded keeps its bytes; anything else is in the output folder already.
     Bytes embedded;
 };
+
+using AttachmentPtr = std::shared_ptr<const Attachment>;
 
 } // namespace unprefab

@@ -1,6 +1,12 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include "base/math.hpp"
+#include "scene/node_index.hpp"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace unprefab {
 
@@ -45,7 +51,7 @@ struct Spring {
 
     /// Each is below the one before. The last only marks the tip.
     std::vector<Joint> joints;
-    /// Places in Avatar::colliders.
+    /// Indices into Avatar::colliders.
     std::vector<uint32_t> colliders;
     /// Whether it stays still when the avatar moves as a whole.
     bool ignores_travel = false;
@@ -59,12 +65,12 @@ struct RotationConstraint {
     std::optional<int> roll_axis;
 };
 
-/// What makes a scene a VRM. Its first node is its one top. It stands in T-pose and faces +Z, with no bone scaled.
+/// What makes a scene an avatar. Its first node is its one top, and it stands in T-pose.
 struct Avatar {
-    /// By VRM's names.
+    /// By Unity's names, such as LeftUpperArm.
     std::vector<std::pair<std::string, NodeIndex>> bones;
     std::vector<Expression> expressions;
-    /// Between the eyes, in the head's space.
+    /// Between the eyes, in the scene's space.
     Vec3 view_point{0};
     /// Nothing for the usual range.
     std::optional<EyeRange> eye_range;
@@ -72,5 +78,20 @@ struct Avatar {
     std::vector<Spring> springs;
     std::vector<std::pair<NodeIndex, RotationConstraint>> constraints;
 };
+
+/// Calls `visit` with a reference to each index of a node in it.
+template <class Visit>
+void for_each_avatar_node(Avatar& avatar, Visit visit) {
+    for (auto& [name, node] : avatar.bones) visit(node);
+    for (Expression& expression : avatar.expressions)
+        for (Expression::Bind& bind : expression.binds) visit(bind.node);
+    for (SpringCollider& collider : avatar.colliders) visit(collider.node);
+    for (Spring& spring : avatar.springs)
+        for (Spring::Joint& joint : spring.joints) visit(joint.node);
+    for (auto& [node, constraint] : avatar.constraints) {
+        visit(node);
+        visit(constraint.source);
+    }
+}
 
 } // namespace unprefab

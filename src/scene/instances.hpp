@@ -8,7 +8,7 @@ namespace unprefab {
 
 /// Where a node's mesh is drawn, relative to that node.
 struct Instances {
-    std::vector<Transform> places;
+    std::vector<Transform> transforms;
 };
 
 } // namespace unprefab

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "base/json_writer.hpp"
+#include "base/field_tree.hpp"
 #include "base/math.hpp"
 #include "scene/attachment.hpp"
 
 #include <optional>
+#include <vector>
 
 namespace unprefab {
 
@@ -50,6 +51,16 @@ struct Toon {
     bool blends_with_depth_write = false;
 };
 
+/// All values of a material whose shader the user will write anew.
+struct CustomMaterial {
+    /// The same in every run, and different for any two materials.
+    std::string id;
+    /// The names and GUIDs of `--custom-shader` that chose it.
+    std::vector<std::string> chosen_by;
+    /// As schemas/materials.schema.json describes them.
+    FieldTree values;
+};
+
 /// A metallic-roughness material. Colours are linear, and all factors lie between 0 and 1.
 struct Material {
     std::string name;
@@ -80,9 +91,11 @@ struct Material {
     bool uses_vertex_colors = false;
     /// Whether its meshes keep all UV sets, not only those that its maps read and the first two.
     bool uses_all_uv_sets = false;
-    /// Members of `extras.unity`.
-    JsonWriter extras;
-    /// Maps that glTF has no slot for, by their key in `extras.unity`.
+    SourceAsset source;
+    /// For a shader of `--custom-shader`.
+    std::shared_ptr<const CustomMaterial> custom;
+    // What the shader table keeps beyond the slots above, by the table's names.
+    std::vector<std::pair<std::string, Vec4>> extra_factors;
     std::vector<std::pair<std::string, TextureUse>> extra_maps;
 
     /// Every slot that holds a map.

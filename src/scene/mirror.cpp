@@ -22,9 +22,13 @@ void Mirror::apply(Geometry& geometry) const {
     for (Vec4& tangent : geometry.tangents) tangent *= Vec4(signs_, -1);
     for (std::vector<Vec2>& set : geometry.uvs)
         for (Vec2& uv : set) uv.y = 1 - uv.y;
+    const auto mirror_frame = [&](MorphTarget& frame) {
+        mirror_all(frame.positions);
+        mirror_all(frame.normals);
+    };
     for (MorphTarget& target : geometry.morph_targets) {
-        mirror_all(target.positions);
-        mirror_all(target.normals);
+        mirror_frame(target);
+        for (MorphTarget& frame : target.in_betweens) mirror_frame(frame);
     }
     reverse_winding(geometry);
 }

@@ -1,19 +1,21 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include "base/math.hpp"
+#include "scene/node_index.hpp"
+
+#include <optional>
 
 namespace unprefab {
 
 struct PhysicsMaterial {
-    /// As OMI_physics_body names them.
-    static constexpr std::string_view combine_names[] = {"average", "minimum", "multiply", "maximum"};
+    /// In the order of Unity's numbers.
+    enum class Combine { average, multiply, minimum, maximum };
 
     float static_friction = 0.6F;
     float dynamic_friction = 0.6F;
     float restitution = 0;
-    /// Places in combine_names.
-    uint8_t friction_combine = 0;
-    uint8_t restitution_combine = 0;
+    Combine friction_combine = Combine::average;
+    Combine restitution_combine = Combine::average;
 };
 
 /// A shape around a helper node. The node of a box, sphere or capsule has no scale in the world, so those are in
@@ -26,7 +28,7 @@ struct Collider {
     Vec3 size{1};
     float radius = 0.5F;
     float height = 2; ///< of a capsule, along Y, from tip to tip
-    /// Of a convex or trimesh shape: a place in Scene::meshes.
+    /// Of a convex or trimesh shape: an index into Scene::meshes.
     std::optional<uint32_t> mesh;
     bool is_trigger = false;
     std::optional<PhysicsMaterial> material;
@@ -41,11 +43,9 @@ struct Body {
     std::optional<Vec3> center_of_mass;
     float linear_damping = 0;
     float angular_damping = 0;
-};
-
-struct Physics {
-    std::vector<Collider> colliders;
-    std::vector<Body> bodies;
+    // Along the world's axes; about the body's own.
+    glm::bvec3 frozen_position{false};
+    glm::bvec3 frozen_rotation{false};
 };
 
 } // namespace unprefab

@@ -118,6 +118,10 @@ std::vector<std::string_view> repair(Geometry& geometry) {
     for (MorphTarget& target : geometry.morph_targets) {
         had_non_finite |= zero_non_finite(target.positions);
         had_non_finite |= zero_non_finite(target.normals);
+        for (MorphTarget& frame : target.in_betweens) {
+            had_non_finite |= zero_non_finite(frame.positions);
+            had_non_finite |= zero_non_finite(frame.normals);
+        }
     }
     for (Submesh& submesh : geometry.submeshes) trim_indices(submesh);
 
@@ -135,6 +139,12 @@ bool repair(Transform& transform) {
     if (!is_finite(transform.position)) transform.position = Vec3(0);
     if (!is_finite(transform.scale)) transform.scale = Vec3(1);
     return !is_sound;
+}
+
+Transform nearest_transform(const Mat4& matrix) {
+    Transform transform = Transform::of(matrix);
+    repair(transform);
+    return transform;
 }
 
 } // namespace unprefab

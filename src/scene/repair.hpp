@@ -11,4 +11,7 @@ std::vector<std::string_view> repair(Geometry& geometry);
 /// Replaces numbers that are not finite, and says whether there were any.
 bool repair(Transform& transform);
 
+/// Transform::of, repaired.
+Transform nearest_transform(const Mat4& matrix);
+
 } // namespace unprefab

@@ -1,92 +1,38 @@
 #pragma once
 
-#include "base/geometry.hpp"
-#include "base/json_writer.hpp"
+#include "scene/animation.hpp"
+#include "scene/avatar.hpp"
+#include "scene/effects.hpp"
+#include "scene/light.hpp"
+#include "scene/lighting.hpp"
+#include "scene/lod_group.hpp"
+#include "scene/permanent_id.hpp"
+#include "scene/physics.hpp"
+#include "scene/prefab_instance.hpp"
+#include "scene/script.hpp"
+#include "scene/terrain.hpp"
 
-#include <memory>
-#include <optional>
-
-/// The scene model: right-handed, Y up, in metres, V downwards, counter-clockwise fronts, linear colours.
 namespace unprefab {
 
-struct Animation;
-struct Avatar;
-struct Heights;
+/// The scene model: right-handed, Y up, in metres, V downwards, counter-clockwise fronts, linear colours.
+
 struct Instances;
-struct LodGroup;
-struct Material;
-struct Physics;
-
-using NodeIndex = uint32_t;
-constexpr NodeIndex no_node = UINT32_MAX;
-
-struct Primitive {
-    uint32_t submesh = 0;
-    std::shared_ptr<const Material> material; ///< may be null
-    /// If there are any, they take the place of the geometry's colours. Each has one colour for each vertex.
-    std::vector<std::shared_ptr<const std::vector<Vec4>>> color_sets;
-};
-
-/// Geometry with its materials. Meshes that share a Geometry store it once.
-struct Mesh {
-    std::string name;
-    /// Finite, with unit normals and tangents and with weights that add up to one.
-    std::shared_ptr<const Geometry> geometry;
-    std::vector<Primitive> primitives;
-    /// Whether the nodes that draw it have a skin.
-    bool is_skinned = false;
-    /// It is a collider's, so only its positions matter.
-    bool is_shape_only = false;
-};
-
-/// A mesh that belongs to a node, whether or not it hangs there.
-struct PlacedMesh {
-    NodeIndex node = no_node;
-    uint32_t mesh = 0;
-    std::optional<uint32_t> skin;
-    bool is_shadow_only = false;
-};
-
-struct Skin {
-    std::vector<NodeIndex> joints; ///< all different
-    std::vector<Mat4> inverse_bind_matrices;
-    /// An ancestor of all joints, or no_node.
-    NodeIndex skeleton = no_node;
-};
-
-/// It shines along its node's -Z.
-struct Light {
-    enum class Kind { directional, point, spot };
-
-    Kind kind = Kind::point;
-    Vec3 color{1};
-    float intensity = 1; ///< lux or candela
-    float range = 0;     ///< 0 for no limit
-    float inner_cone_angle = 0;
-    float outer_cone_angle = 0; ///< from the axis, in radians
-};
-
-/// It looks along its node's -Z.
-struct Camera {
-    bool is_orthographic = false;
-    float vertical_fov = 1; ///< in radians
-    float half_height = 1;  ///< when orthographic
-    float near = 0.3F;
-    float far = 1000;
-};
 
 struct Node {
     std::string name;
     /// Siblings keep the order of their indices. A parent's index is lower than its children's.
     NodeIndex parent = no_node;
     Transform local;
-    /// Otherwise writers leave it out. The parent of a written node is written.
+    /// Otherwise destinations leave it out. The parent of a written node is written.
     bool is_written = true;
     /// Hides the descendants too.
     bool is_hidden = false;
     /// It stands for no GameObject.
     bool is_helper = false;
-    // Places in the Scene's lists.
+    /// Of its renderer.
+    ShadowMode shadows = ShadowMode::on;
+
+    // Indices into the Scene's lists.
     std::optional<uint32_t> mesh;
     std::optional<uint32_t> skin;
     std::optional<uint32_t> light;
@@ -95,32 +41,67 @@ struct Node {
     std::vector<float> morph_weights;
     /// Set when the mesh is drawn many times, and not at the node itself.
     std::shared_ptr<const Instances> instances;
-    /// Set for a terrain, whose mesh only approximates them.
-    std::shared_ptr<const Heights> heights;
-    /// The material of the particles that `extras` describes.
-    std::shared_ptr<const Material> effect_material;
-    /// The permanent id; all zero for a node that has none.
-    std::array<uint8_t, 16> id{};
-    /// Members of `extras.unity`.
-    JsonWriter extras;
+
+    /// All zero for a node that has none.
+    PermanentId id{};
+    /// Of the GameObject, or of the component that a helper stands for.
+    ObjectNumber object = no_object_number;
+    uint32_t layer = 0;
+    int32_t sorting_order = 0;
+};
+
+/// A text that belongs to a node.
+struct Label {
+    NodeIndex node = no_node;
+    std::string text;
 };
 
 struct Scene {
     std::string name;
     std::vector<Node> nodes;
+
+    // What nodes and components refer to by index.
     std::vector<Mesh> meshes;
     std::vector<Skin> skins;
     std::vector<Light> lights;
     std::vector<Camera> cameras;
+    std::vector<Lightmap> lightmaps;
+    std::vector<SourceAsset> prefabs;
+
+    // Components: each names its `node`. `for_each_component_list` knows them all.
+    /// An instance comes before those inside it.
+    std::vector<PrefabInstance> prefab_instances;
+    std::vector<Label> tags;
+    /// The names that `--name-id` spelled into ids.
+    std::vector<Label> id_names;
     /// Meshes that cast shadows and are not drawn, at most one for a node.
     std::vector<PlacedMesh> shadow_casters;
-    // Each of these has a header of its own. The single ones may be null.
-    std::vector<std::shared_ptr<const Animation>> animations;
-    std::vector<std::shared_ptr<const LodGroup>> lod_groups;
-    std::shared_ptr<const Physics> physics;
-    std::shared_ptr<const Avatar> avatar;
-    /// Members of the scene's `extras.unity`.
-    JsonWriter extras;
+    std::vector<LodGroup> lod_groups;
+    std::vector<Terrain> terrains;
+    std::vector<Environment> environments;
+    std::vector<LightmapUse> lightmap_uses;
+    std::vector<ReflectionProbe> reflection_probes;
+    std::vector<Collider> colliders;
+    std::vector<Body> bodies;
+    std::vector<AudioSource> audio_sources;
+    std::vector<ParticleSystem> particle_systems;
+    std::vector<Script> scripts;
+    std::vector<Entity> entities;
+    std::vector<Animation> animations;
+    std::vector<Animator> animators;
+    std::vector<Humanoid> humanoids;
+
+    std::optional<Avatar> avatar;
 };
+
+/// Calls `visit` with a pointer to each of Scene's lists of components.
+template <class Visit>
+void for_each_component_list(Visit visit) {
+    const auto each = [&](auto... lists) { (visit(lists), ...); };
+    each(&Scene::prefab_instances, &Scene::tags, &Scene::id_names, &Scene::shadow_casters, &Scene::lod_groups,
+         &Scene::terrains, &Scene::environments, &Scene::lightmap_uses, &Scene::reflection_probes, &Scene::colliders,
+         &Scene::bodies, &Scene::audio_sources, &Scene::particle_systems, &Scene::scripts, &Scene::entities,
+         &Scene::animations, &Scene::animators, &Scene::humanoids);
+}
 
 } // namespace unprefab

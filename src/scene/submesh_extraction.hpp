@@ -7,7 +7,7 @@
 namespace unprefab {
 
 /// Some submeshes as a rigid mesh of their own, with only the vertices that they use, moved by `matrix`.
-/// The places must be in range, and the matrix invertible.
+/// The indices must be in range, and the matrix invertible.
 Geometry extract_submeshes(const Geometry& whole, std::span<const uint32_t> submeshes, const Mat4& matrix);
 
 } // namespace unprefab

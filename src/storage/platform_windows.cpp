@@ -79,10 +79,10 @@ std::shared_ptr<File> file_of(HANDLE handle, Code code, std::string_view what) {
 }
 
 OVERLAPPED at_offset(uint64_t offset) {
-    OVERLAPPED place{};
-    place.Offset = static_cast<DWORD>(offset);
-    place.OffsetHigh = static_cast<DWORD>(offset >> 32);
-    return place;
+    OVERLAPPED position{};
+    position.Offset = static_cast<DWORD>(offset);
+    position.OffsetHigh = static_cast<DWORD>(offset >> 32);
+    return position;
 }
 
 /// Since 1970. Windows counts tenths of microseconds since 1601.
@@ -147,8 +147,8 @@ std::optional<Bytes> File::map(uint64_t offset, uint64_t size) const {
     HANDLE mapping = CreateFileMappingW(handle_of(descriptor_), nullptr, PAGE_READONLY, 0, 0, nullptr);
     if (!mapping) return std::nullopt;
     const uint64_t lead = offset % granularity;
-    const OVERLAPPED place = at_offset(offset - lead);
-    const void* start = MapViewOfFile(mapping, FILE_MAP_READ, place.OffsetHigh, place.Offset, lead + size);
+    const OVERLAPPED position = at_offset(offset - lead);
+    const void* start = MapViewOfFile(mapping, FILE_MAP_READ, position.OffsetHigh, position.Offset, lead + size);
     CloseHandle(mapping);
     if (!start) return std::nullopt;
     return Bytes({static_cast<const uint8_t*>(start) + lead, size},
@@ -156,9 +156,9 @@ std::optional<Bytes> File::map(uint64_t offset, uint64_t size) const {
 }
 
 size_t File::read_some(uint64_t offset, std::span<uint8_t> into) const {
-    OVERLAPPED place = at_offset(offset);
+    OVERLAPPED position = at_offset(offset);
     DWORD count = 0;
-    if (!ReadFile(handle_of(descriptor_), into.data(), std::min(into.size(), largest_transfer), &count, &place) &&
+    if (!ReadFile(handle_of(descriptor_), into.data(), std::min(into.size(), largest_transfer), &count, &position) &&
         GetLastError() != ERROR_HANDLE_EOF)
         fail_with_last_error(Code::read_failed, "cannot read the file");
     return count;
@@ -166,9 +166,10 @@ size_t File::read_some(uint64_t offset, std::span<uint8_t> into) const {
 
 void File::append(ByteSpan bytes) {
     while (!bytes.empty()) {
-        OVERLAPPED place = at_offset(size_);
+        OVERLAPPED position = at_offset(size_);
         DWORD count = 0;
-        if (!WriteFile(handle_of(descriptor_), bytes.data(), std::min(bytes.size(), largest_transfer), &count, &place))
+        if (!WriteFile(handle_of(descriptor_), bytes.data(), std::min(bytes.size(), largest_transfer), &count,
+                       &position))
             fail_with_last_error(Code::write_failed, "cannot write");
         bytes = bytes.subspan(count);
         size_ += count;

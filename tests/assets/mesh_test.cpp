@@ -189,7 +189,7 @@ TEST_F(MeshTest, ACompressedMeshIsUnpacked) {
     EXPECT_THAT(mesh.submeshes.at(0).indices, ElementsAre(1, 0));
 }
 
-TEST_F(MeshTest, ABlendShapeIsItsLastFrame) {
+TEST_F(MeshTest, ABlendShapeIsItsLastFrameWithTheOthersBetween) {
     const MeshData mesh = read(four_points + R"(  m_Shapes:
     vertices: [{vertex: {x: 1}, index: 0}, {vertex: {x: 2}, index: 3}, {vertex: {x: 3}, index: 1}]
     shapes: [{firstVertex: 0, vertexCount: 1}, {firstVertex: 1, vertexCount: 2}]
@@ -201,7 +201,9 @@ TEST_F(MeshTest, ABlendShapeIsItsLastFrame) {
     EXPECT_THAT(target.vertices, ElementsAre(1, 3));
     EXPECT_THAT(target.positions, ElementsAre(Vec3(3, 0, 0), Vec3(2, 0, 0)));
     EXPECT_THAT(mesh.morph_full_weights, ElementsAre(80));
-    EXPECT_THAT(findings(), HasSubstr("in-betweens"));
+    ASSERT_EQ(target.in_betweens.size(), 1);
+    EXPECT_EQ(target.in_betweens[0].weight, 0.5F);
+    EXPECT_THAT(target.in_betweens[0].positions, ElementsAre(Vec3(1, 0, 0)));
 }
 
 TEST_F(MeshTest, CountsAndIndicesAreChecked) {

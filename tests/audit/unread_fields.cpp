@@ -1,7 +1,7 @@
 // Converts each input, and lists the fields that nothing read, that hold more than a zero, and that
 // data/unused-fields.tsv does not explain. The exit status is 1 if there are any.
 
-#include "api/conversion.hpp"
+#include "api/conversion/conversion.hpp"
 #include "assets/field_watcher.hpp"
 #include "base/glob.hpp"
 #include "base/text.hpp"

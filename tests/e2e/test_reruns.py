@@ -175,3 +175,16 @@ def test_a_damaged_record_only_costs_time(town, rerun, tmp_path, damage):
 def test_the_output_may_lie_inside_the_input(town, unprefab):
     unprefab.convert(town, into=town / "out")
     assert "Wrote 0 files" in unprefab.convert(town, into=town / "out").stderr
+
+
+def test_materials_json_has_the_rows_of_outputs_that_are_kept(project, unprefab, tmp_path):
+    for name in ("Hut", "Barn"):
+        project.asset(f"Assets/{name}.prefab").thing(name, mesh=CUBE, materials=[project.material(name)])
+    options = ("--custom-shader", "Standard", "--custom-shader", "Absent")
+    first = unprefab.convert(project, *options, into=tmp_path / "out").files()["materials.json"]
+    project.asset("Assets/Shed.prefab").thing("Shed")
+    output = unprefab.convert(project, *options, into=tmp_path / "out")
+    assert "2 up to date" in output.stderr and output.files()["materials.json"] == first
+    assert [row["name"] for row in output.json("materials.json", "materials")["materials"]] == ["Barn", "Hut"]
+    (unmatched,) = output.entries("no-match")
+    assert '"Absent"' in unmatched["message"]

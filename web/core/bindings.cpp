@@ -4,7 +4,7 @@
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
 
-#include <map>
+#include <algorithm>
 
 namespace {
 
@@ -35,15 +35,14 @@ val list_roots(const val& paths) {
 }
 
 val convert(const val& paths, const std::string& output, const val& chosen, const val& on_progress) {
-    using Format = unprefab::ConvertOptions::Format;
-    const std::map<std::string, Format> formats{
-        {"glb", Format::glb}, {"vrm", Format::vrm}, {"entities", Format::entities}};
+    const std::vector<unprefab::FormatInfo> formats = unprefab::formats();
+    const auto format = std::ranges::find(formats, chosen["format"].as<std::string>(), &unprefab::FormatInfo::name);
+    if (format == formats.end()) val::global("RangeError").new_(std::string("there is no such format")).throw_();
     unprefab::Inputs inputs = inputs_at(paths);
     inputs.select = vecFromJSArray<std::string>(chosen["select"]);
-    return to_javascript(unprefab::convert(inputs, {.output = output,
-                                                    .format = formats.at(chosen["format"].as<std::string>()),
-                                                    .embed = chosen["embed"].as<bool>(),
-                                                    .progress = on_progress}));
+    return to_javascript(unprefab::convert(
+        inputs,
+        {.output = output, .format = format->format, .embed = chosen["embed"].as<bool>(), .progress = on_progress}));
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 #include "api/c/job.hpp"
-#include "api/run.hpp"
+#include "api/inputs/run.hpp"
 #include "base/json_writer.hpp"
 
 namespace unprefab {

@@ -42,48 +42,47 @@ Setter number(T& target, int64_t most) {
 using Target = std::variant<std::string*, std::vector<std::string>*, Setter>;
 
 std::map<std::string_view, Target> targets_in(unprefab_job& job) {
-    using Format = ConvertOptions::Format;
+
     using Axis = ConvertOptions::Axis;
     using Lod = ConvertOptions::Lod;
     constexpr int most_jobs = 1024;
     Inputs& inputs = job.inputs;
     ConvertOptions& convert = job.convert;
-    return {
-        {"input", &inputs.paths},
-        {"select", &inputs.select},
-        {"id-table", &inputs.id_tables},
-        {"layouts", &inputs.layouts},
-        {"assemblies", &inputs.assemblies},
-        {"unity-version", &inputs.unity_version},
-        {"name-encoding", &inputs.name_encoding},
-        {"jobs", number(inputs.jobs, most_jobs)},
-        {"memory", number(inputs.memory, INT64_MAX)},
-        {"recipe", &inputs.recipe},
-        {"recipe-folder", &inputs.recipe_folder},
-        {"output", &convert.output},
-        {"format",
-         one_of(convert.format,
-                {{"glb", Format::glb}, {"gltf", Format::gltf}, {"entities", Format::entities}, {"vrm", Format::vrm}})},
-        {"mirror", one_of(convert.mirror, {{"x", Axis::x}, {"z", Axis::z}})},
-        {"embed", flag(convert.embed)},
-        {"inactive", one_of(convert.keep_inactive, {{"drop", false}, {"keep", true}})},
-        {"keep-origin", flag(convert.keep_origin)},
-        {"attach", &convert.outfits},
-        {"lod", one_of(convert.lod, {{"first", Lod::first}, {"all", Lod::all}})},
-        {"instancing", flag(convert.instancing)},
-        {"no-colliders", flag(convert.no_colliders)},
-        {"combine", &convert.combine},
-        {"name-id", &convert.named_ids},
-        {"vertex-colors", &convert.vertex_colors},
-        {"no-animations", flag(convert.no_animations)},
-        {"root-motion", one_of(convert.keep_root_motion, {{"keep", true}, {"drop", false}})},
-        {"clip", &convert.clips},
-        {"max-texture-size", number(convert.max_texture_size, INT_MAX)},
-        {"custom-shader", &convert.custom_shaders},
-        {"force", flag(convert.force)},
-        {"prune", flag(convert.prune)},
-        {"type", &job.extract.types},
-        {"raw", flag(job.extract.raw)}};
+    std::map<std::string, ConvertOptions::Format> format_names;
+    for (const FormatInfo& format : formats()) format_names.emplace(format.name, format.format);
+    return {{"input", &inputs.paths},
+            {"select", &inputs.select},
+            {"id-table", &inputs.id_tables},
+            {"layouts", &inputs.layouts},
+            {"assemblies", &inputs.assemblies},
+            {"unity-version", &inputs.unity_version},
+            {"name-encoding", &inputs.name_encoding},
+            {"jobs", number(inputs.jobs, most_jobs)},
+            {"memory", number(inputs.memory, INT64_MAX)},
+            {"recipe", &inputs.recipe},
+            {"recipe-folder", &inputs.recipe_folder},
+            {"output", &convert.output},
+            {"format", one_of(convert.format, format_names)},
+            {"mirror", one_of(convert.mirror, {{"x", Axis::x}, {"z", Axis::z}})},
+            {"embed", flag(convert.embed)},
+            {"inactive", one_of(convert.keep_inactive, {{"drop", false}, {"keep", true}})},
+            {"keep-origin", flag(convert.keep_origin)},
+            {"attach", &convert.outfits},
+            {"lod", one_of(convert.lod, {{"first", Lod::first}, {"all", Lod::all}})},
+            {"instancing", flag(convert.instancing)},
+            {"no-colliders", flag(convert.no_colliders)},
+            {"combine", &convert.combine},
+            {"name-id", &convert.named_ids},
+            {"vertex-colors", &convert.vertex_colors},
+            {"no-animations", flag(convert.no_animations)},
+            {"root-motion", one_of(convert.keep_root_motion, {{"keep", true}, {"drop", false}})},
+            {"clip", &convert.clips},
+            {"max-texture-size", number(convert.max_texture_size, INT_MAX)},
+            {"custom-shader", &convert.custom_shaders},
+            {"force", flag(convert.force)},
+            {"prune", flag(convert.prune)},
+            {"type", &job.extract.types},
+            {"raw", flag(job.extract.raw)}};
 }
 
 } // namespace

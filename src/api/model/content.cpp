@@ -1,8 +1,8 @@
 #include "unprefab/content.hpp"
 
+#include "api/inputs/run.hpp"
 #include "api/model/views.hpp"
-#include "api/object_slices.hpp"
-#include "api/run.hpp"
+#include "api/printing/object_slices.hpp"
 #include "assets/texture.hpp"
 #include "base/text.hpp"
 #include "convert/mesh/mesh.hpp"
@@ -30,12 +30,12 @@ struct Content::State {
     struct Entry {
         const Asset* asset = nullptr;
         /// In its file's objects; an image file has none.
-        std::optional<uint32_t> place;
+        std::optional<uint32_t> object_index;
     };
 
     ObjectInfo info_of(const Entry& entry) const {
-        if (!entry.place) return {image_file_id, ClassId::texture_2d};
-        return open->library.objects(*entry.asset).objects()[*entry.place];
+        if (!entry.object_index) return {image_file_id, ClassId::texture_2d};
+        return open->library.objects(*entry.asset).objects()[*entry.object_index];
     }
 
     Outcome read(size_t index, const std::function<void(const Entry&, const Library&, Report&)>& work) const {
@@ -80,7 +80,8 @@ Outcome Content::read_object(size_t index, const std::function<void(const unpref
         const ObjectInfo info = state_->info_of(entry);
         std::string name;
         report.attempt(Level::warning, {asset.source}, [&] {
-            name = entry.place ? library.objects(asset).name(*entry.place) : std::string(stem_of(asset.source));
+            name = entry.object_index ? library.objects(asset).name(*entry.object_index)
+                                      : std::string(stem_of(asset.source));
         });
         use({asset.source.c_str(), info.id, class_name(info.class_id).c_str(), name.c_str()});
     });
@@ -89,8 +90,8 @@ Outcome Content::read_object(size_t index, const std::function<void(const unpref
 Outcome Content::read_fields(size_t index, const Print& use) const {
     return state_->read(index, [&](const State::Entry& entry, const Library& library, Report&) {
         Arena arena;
-        const Value fields =
-            entry.place ? library.read_fields(*entry.asset, *entry.place, arena) : library.importer(*entry.asset);
+        const Value fields = entry.object_index ? library.read_fields(*entry.asset, *entry.object_index, arena)
+                                                : library.importer(*entry.asset);
         JsonWriter json;
         write_json(json, fields.or_else(Value::of_map({})));
         use(json.text());

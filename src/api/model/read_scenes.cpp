@@ -1,7 +1,7 @@
-#include "api/conversion.hpp"
+#include "api/conversion/conversion.hpp"
+#include "api/inputs/unselected.hpp"
 #include "api/model/views.hpp"
-#include "api/trace_summaries.hpp"
-#include "api/unselected.hpp"
+#include "api/output/trace_summaries.hpp"
 #include "base/trace_contents.hpp"
 
 namespace unprefab {

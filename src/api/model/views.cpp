@@ -1,9 +1,10 @@
 #include "api/model/views.hpp"
 
+#include "destinations/gltf/extras.hpp"
 #include "scene/animation.hpp"
-#include "scene/heights.hpp"
 #include "scene/material.hpp"
 #include "scene/permanent_id.hpp"
+#include "scene/terrain.hpp"
 
 namespace unprefab {
 namespace {
@@ -90,7 +91,7 @@ const unprefab_mesh& Views::of(const Mesh& mesh) {
 
 const unprefab_skin& Views::of(const Skin& skin) {
     std::vector<uint32_t> joints = skin.joints;
-    for (uint32_t& joint : joints) joint = places_[joint];
+    for (uint32_t& joint : joints) joint = indices_[joint];
     return keep(
         unprefab_skin{skin.joints.size(), keep(std::move(joints)).data(), floats_of(skin.inverse_bind_matrices)});
 }
@@ -111,38 +112,43 @@ const unprefab_track& Views::of(const Track& track) {
                                           "vertical_fov", "base_color",  "emission"};
     static_assert(std::size(properties) == static_cast<size_t>(Track::Property::emission) + 1);
     const Keys& keys = *track.keys;
-    return keep(unprefab_track{places_[track.node], properties[static_cast<int>(track.property)],
+    return keep(unprefab_track{indices_[track.node], properties[static_cast<int>(track.property)],
                                keys.interpolation == Keys::Interpolation::step, keys.times.size(),
                                keys.values.size() / keys.times.size(), keys.times.data(), keys.values.data()});
 }
 
-const unprefab_node& Views::of(const Node& node, const Scene& scene, const unprefab_mesh* const* meshes) {
+const unprefab_node& Views::of(const Node& node, const Scene& scene, const unprefab_mesh* const* meshes,
+                               const Terrain* terrain, const std::string& extras) {
     const Quat rotation = node.local.rotation;
     unprefab_node view{.name = node.name.c_str(),
-                       .parent = node.parent == no_node ? -1 : int64_t{places_[node.parent]},
+                       .parent = node.parent == no_node ? -1 : int64_t{indices_[node.parent]},
                        .rotation = {rotation.x, rotation.y, rotation.z, rotation.w},
                        .is_hidden = node.is_hidden,
                        .mesh = node.mesh ? meshes[*node.mesh] : nullptr,
                        .skin = node.skin ? &of(scene.skins[*node.skin]) : nullptr,
-                       .terrain = node.heights ? &of(*node.heights) : nullptr,
+                       .terrain = terrain ? &of(*terrain->heights) : nullptr,
                        .id = node.id == PermanentId{} ? "" : keep(text_of(node.id)).c_str(),
-                       .extras = keep('{' + node.extras.text() + '}').c_str()};
+                       .extras = keep('{' + extras + '}').c_str()};
     copy_floats(node.local.position, view.translation);
     copy_floats(node.local.scale, view.scale);
     return keep(view);
 }
 
 const unprefab_scene& Views::of(const Scene& scene, const std::string& source) {
-    std::vector<const Node*> shown;
-    for (const Node& node : scene.nodes) {
-        places_.push_back(node.is_written ? static_cast<NodeIndex>(shown.size()) : no_node);
-        if (node.is_written) shown.push_back(&node);
+    std::vector<NodeIndex> shown;
+    for (NodeIndex node = 0; node < scene.nodes.size(); ++node) {
+        indices_.push_back(scene.nodes[node].is_written ? static_cast<NodeIndex>(shown.size()) : no_node);
+        if (scene.nodes[node].is_written) shown.push_back(node);
     }
+    const UnityExtras extras(scene);
+    const ByNode terrains(scene.terrains);
     const auto* meshes = list(scene.meshes, [&](const Mesh& mesh) -> const auto& { return of(mesh); });
-    const auto* nodes = list(shown, [&](const Node* node) -> const auto& { return of(*node, scene, meshes); });
-    const auto* clips = list(scene.animations, [&](const std::shared_ptr<const Animation>& clip) -> const auto& {
-        const auto* tracks = list(clip->tracks, [&](const Track& track) -> const auto& { return of(track); });
-        return keep(unprefab_clip{clip->name.c_str(), clip->loops, clip->tracks.size(), tracks});
+    const auto* nodes = list(shown, [&](NodeIndex node) -> const auto& {
+        return of(scene.nodes[node], scene, meshes, terrains.first(node), extras.members_of(node));
+    });
+    const auto* clips = list(scene.animations, [&](const Animation& clip) -> const auto& {
+        const auto* tracks = list(clip.tracks, [&](const Track& track) -> const auto& { return of(track); });
+        return keep(unprefab_clip{clip.name.c_str(), clip.loops, clip.tracks.size(), tracks});
     });
     return keep(unprefab_scene{scene.name.c_str(), source.c_str(), shown.size(), nodes, scene.meshes.size(), meshes,
                                scene.animations.size(), clips});

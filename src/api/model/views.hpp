@@ -28,12 +28,13 @@ private:
     const unprefab_skin& of(const Skin& skin);
     const unprefab_terrain& of(const Heights& heights);
     const unprefab_track& of(const Track& track);
-    const unprefab_node& of(const Node& node, const Scene& scene, const unprefab_mesh* const* meshes);
+    const unprefab_node& of(const Node& node, const Scene& scene, const unprefab_mesh* const* meshes,
+                            const Terrain* terrain, const std::string& extras);
 
     std::vector<std::shared_ptr<void>> kept_;
     std::map<const Material*, const unprefab_material*> materials_;
-    /// For each node of the scene, its place among those that are shown.
-    std::vector<NodeIndex> places_;
+    /// For each node of the scene, its index among those that are shown.
+    std::vector<NodeIndex> indices_;
 };
 
 } // namespace unprefab

@@ -1,6 +1,6 @@
 #include "api/reuse/record.hpp"
 
-#include "api/stored_json.hpp"
+#include "api/output/stored_json.hpp"
 #include "base/hash.hpp"
 #include "storage/platform.hpp"
 
@@ -75,8 +75,10 @@ Record Record::read(const OutputFolder& folder) {
     for (const std::string_view name : {record_name, journal_name})
         read_record_lines(folder, name, SIZE_MAX, [&](Value line, std::string_view text, int64_t recorded) {
             if (line["output"]) {
-                record.outputs[std::string(line["output"].text())] = {unsigned_of(line["stamp"]),
-                                                                      unsigned_of(line["step"])};
+                Output output{unsigned_of(line["stamp"]), unsigned_of(line["step"])};
+                for (const Value kind : line["products"])
+                    for (const Value row : kind) output.side_products[std::string(kind.key())].emplace(row.text());
+                record.outputs[std::string(line["output"].text())] = std::move(output);
             } else if (line["step"]) {
                 Step step = read_step(line, text);
                 if (are_as_recorded(step.file_sizes, folder, recorded))
@@ -103,7 +105,9 @@ uint64_t Record::seal(Step& step, uint64_t objects) {
 std::string Record::line_of(const std::string& file, const Output& output) {
     JsonWriter json;
     json.begin_object().member("output", file).member("stamp", as_stored(output.stamp));
-    return json.member("step", as_stored(output.step)).end_object().take() + '\n';
+    json.member("step", as_stored(output.step)).key("products").begin_object();
+    for (const auto& [kind, rows] : output.side_products) json.key(kind).array(rows);
+    return json.end_object().end_object().take() + '\n';
 }
 
 std::shared_ptr<File> Record::open_journal(const OutputFolder& folder) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/report.hpp"
+#include "destinations/side_products.hpp"
 #include "storage/output_folder.hpp"
 
 #include <set>
@@ -23,6 +24,7 @@ struct Record {
         /// Of the settings and its roots; 0 if it must always be made again.
         uint64_t stamp = 0;
         uint64_t step = 0;
+        SideProducts side_products;
     };
     /// The last run, if it had no error.
     struct Run {

@@ -1,8 +1,8 @@
 #include "api/reuse/reuse.hpp"
 
+#include "api/inputs/run.hpp"
+#include "api/output/trace_summaries.hpp"
 #include "api/reuse/stamps.hpp"
-#include "api/run.hpp"
-#include "api/trace_summaries.hpp"
 #include "base/hash.hpp"
 #include "base/once.hpp"
 #include "base/trace_contents.hpp"
@@ -121,6 +121,7 @@ struct Reuse::State {
     std::string unjournaled;
     /// One for each output that is kept.
     std::vector<uint64_t> kept_steps;
+    SideProducts side_products;
 };
 
 Reuse::Reuse(const Inputs& inputs, const ConvertOptions& options) : state_(new State{inputs, options}) {}
@@ -163,18 +164,22 @@ bool Reuse::try_to_keep(const std::string& file, uint64_t stamp_of_roots) {
         return false;
     const std::scoped_lock lock(state.mutex);
     state.kept_steps.push_back(earlier->second.step);
+    merge(state.side_products, earlier->second.side_products);
     return true;
 }
 
-void Reuse::note_made(const std::string& file, uint64_t stamp_of_roots, const std::shared_ptr<Trace>& trace) {
+void Reuse::note_made(const std::string& file, uint64_t stamp_of_roots, const std::shared_ptr<Trace>& trace,
+                      SideProducts products) {
     State& state = *state_;
     const trace::Scope untraced(nullptr);
     const bool is_worth_stamping = state.settings_stamp && !has_errors(trace->findings.contents());
     const State::RecordedStep step =
         is_worth_stamping ? state.record_step(trace) : State::RecordedStep{.is_reusable = false};
-    const Record::Output output{step.is_reusable ? Stamp{state.common_stamp}.add(stamp_of_roots).value : 0, step.key};
+    const Record::Output output{step.is_reusable ? Stamp{state.common_stamp}.add(stamp_of_roots).value : 0, step.key,
+                                products};
     const std::scoped_lock lock(state.mutex);
     state.made.outputs[file] = output;
+    merge(state.side_products, std::move(products));
     // Without it a killed run only has more to do again.
     Report().attempt(Level::info, {}, [&] {
         if (!state.journal) state.journal = Record::open_journal(state.folder);
@@ -212,6 +217,10 @@ std::optional<Record::Run> Reuse::finish(const std::vector<std::string>& outputs
     state.earlier->steps.merge(state.made.steps);
     for (const auto& [file, output] : state.made.outputs) state.earlier->outputs[file] = output;
     return run;
+}
+
+const SideProducts& Reuse::side_products() const {
+    return state_->side_products;
 }
 
 size_t Reuse::kept_count() const {

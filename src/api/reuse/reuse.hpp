@@ -3,6 +3,7 @@
 #include "api/reuse/record.hpp"
 #include "assets/library.hpp"
 #include "base/trace.hpp"
+#include "destinations/side_products.hpp"
 #include "unprefab/unprefab.hpp"
 
 namespace unprefab {
@@ -25,7 +26,10 @@ public:
     // Any thread may call these two.
     /// True if `file` is up to date, and then it counts as kept.
     bool try_to_keep(const std::string& file, uint64_t stamp_of_roots);
-    void note_made(const std::string& file, uint64_t stamp_of_roots, const std::shared_ptr<Trace>& trace);
+    void note_made(const std::string& file, uint64_t stamp_of_roots, const std::shared_ptr<Trace>& trace,
+                   SideProducts products);
+    /// Of all outputs that were made or kept.
+    const SideProducts& side_products() const;
 
     /// The sources of the assets that the kept outputs were made from.
     std::set<std::string> assets_read_by_kept() const;

@@ -44,9 +44,9 @@ Controller load_at_depth(const Library& library, ObjectKey key, int depth) {
 } // namespace
 
 size_t ControllerReader::add_clip(ObjectKey key) {
-    const auto [place, is_new] = clip_places_.try_emplace(key, controller_.clips.size());
+    const auto [entry, is_new] = clip_indices_.try_emplace(key, controller_.clips.size());
     if (is_new) controller_.clips.push_back(key);
-    return place->second;
+    return entry->second;
 }
 
 std::optional<ObjectKey> ControllerReader::follow(const Asset& from, Value reference) const {

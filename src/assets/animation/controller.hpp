@@ -2,6 +2,7 @@
 
 #include "assets/asset.hpp"
 #include "base/math.hpp"
+#include "base/state_machines.hpp"
 
 #include <optional>
 
@@ -9,61 +10,8 @@ namespace unprefab {
 
 class Library;
 
-/// An AnimatorController, from a project or a build. Enumerations keep Unity's numbers.
-///
-/// A state's name is its path below the layer, such as "Air.Fall". A transition's ends are states, "Any State", or
-/// the "Entry" or "Exit" of the layer or of a machine in it, such as "Air.Entry".
-struct Controller {
-    enum class ParameterType { real = 1, integer = 3, boolean = 4, trigger = 9 };
-
-    struct Parameter {
-        std::string name;
-        ParameterType type = ParameterType::real;
-        double initial = 0;
-    };
-    /// A clip, a blend tree or nothing.
-    struct Motion {
-        /// A place in `clips`.
-        std::optional<size_t> clip;
-        int64_t blend_type = 0;
-        std::array<std::string, 2> parameters;
-        std::vector<Motion> children;
-        // Its place in the blend tree above it.
-        float threshold = 0;
-        Vec2 position{0};
-        std::string weight_parameter;
-    };
-    struct State {
-        std::string name;
-        float speed = 1;
-        Motion motion;
-    };
-    struct Condition {
-        std::string parameter;
-        int64_t mode = 0;
-        float threshold = 0;
-    };
-    struct Transition {
-        std::string from;
-        std::string to;
-        std::vector<Condition> conditions;
-        float duration = 0;
-        bool is_duration_in_seconds = false;
-        float offset = 0;
-        std::optional<float> exit_time;
-    };
-    struct Layer {
-        std::string name;
-        float weight = 1;
-        bool is_additive = false;
-        std::string default_state;
-        std::vector<State> states;
-        std::vector<Transition> transitions;
-    };
-
-    std::string name;
-    std::vector<Parameter> parameters;
-    std::vector<Layer> layers;
+/// An AnimatorController, from a project or a build.
+struct Controller : StateMachines {
     /// With overrides applied, so that one may come twice.
     std::vector<ObjectKey> clips;
 

@@ -10,10 +10,10 @@ namespace unprefab {
 class ControllerReader {
 public:
     ControllerReader(const Library& library, const Object& object)
-        : library_(library), object_(object), controller_{std::string(object.name())} {}
+        : library_(library), object_(object), controller_{{std::string(object.name())}} {}
 
 protected:
-    /// Its place in the controller's clips.
+    /// Its index in the controller's clips.
     size_t add_clip(ObjectKey key);
     std::optional<ObjectKey> follow(const Asset& from, Value reference) const;
     /// Counts a motion, state or transition. Throws Error when they nest or repeat as only a cycle makes them.
@@ -29,7 +29,7 @@ protected:
     Controller controller_;
 
 private:
-    std::map<ObjectKey, size_t> clip_places_;
+    std::map<ObjectKey, size_t> clip_indices_;
     size_t parts_ = 0;
 };
 

@@ -52,16 +52,16 @@ Skeleton avatar_skeleton(Value avatar) {
 
 class RigRestorer {
 public:
-    RigRestorer(const Library& library, Outline& outline) : library_(library), outline_(outline), arena_(made_->arena) {
-        outline.arena.keep(made_);
-        for (size_t i = 0; i < outline.items.size(); ++i)
-            if (!outline.items[i].info.stripped) item_indices_.emplace(outline.items[i].info.id, i);
+    RigRestorer(const Library& library, ParsedFile& parsed) : library_(library), parsed_(parsed), arena_(made_->arena) {
+        parsed.arena.keep(made_);
+        for (size_t i = 0; i < parsed.items.size(); ++i)
+            if (!parsed.items[i].info.stripped) item_indices_.emplace(parsed.items[i].info.id, i);
     }
 
-    void restore(const Outline::Item& animator) {
-        const Outline::Item* owner = find(animator.fields["m_GameObject"]);
-        Outline::Item* top = owner ? component(*owner, ClassId::transform) : nullptr;
-        const std::optional<ObjectKey> avatar = library_.resolve(*outline_.asset, animator.fields["m_Avatar"]);
+    void restore(const ParsedFile::Item& animator) {
+        const ParsedFile::Item* owner = find(animator.fields["m_GameObject"]);
+        ParsedFile::Item* top = owner ? component(*owner, ClassId::transform) : nullptr;
+        const std::optional<ObjectKey> avatar = library_.resolve(*parsed_.asset, animator.fields["m_Avatar"]);
         if (!top || !avatar) return;
         const Skeleton& bones = skeleton(*avatar);
         if (bones.empty()) return;
@@ -81,30 +81,30 @@ public:
             set_transform(*find(transforms[i]), bones[i].local, transforms[bones[i].parent], children[i]);
     }
 
-    void finish() { outline_.items.insert(outline_.items.end(), added_.begin(), added_.end()); }
+    void finish() { parsed_.items.insert(parsed_.items.end(), added_.begin(), added_.end()); }
 
 private:
-    Outline::Item* find(int64_t id) {
+    ParsedFile::Item* find(int64_t id) {
         const auto found = item_indices_.find(id);
         if (found == item_indices_.end()) return nullptr;
-        const size_t own = outline_.items.size();
-        return found->second < own ? &outline_.items[found->second] : &added_[found->second - own];
+        const size_t own = parsed_.items.size();
+        return found->second < own ? &parsed_.items[found->second] : &added_[found->second - own];
     }
 
-    Outline::Item* find(Value field) {
+    ParsedFile::Item* find(Value field) {
         const Reference reference = Reference::of(field);
         return reference.is_local() ? find(reference.id) : nullptr;
     }
 
-    Outline::Item* component(const Outline::Item& game_object, ClassId class_id) {
+    ParsedFile::Item* component(const ParsedFile::Item& game_object, ClassId class_id) {
         for (const Value item : game_object.fields["m_Component"])
-            if (Outline::Item* found = find(component_reference(item)); found && found->info.class_id == class_id)
+            if (ParsedFile::Item* found = find(component_reference(item)); found && found->info.class_id == class_id)
                 return found;
         return nullptr;
     }
 
-    const Outline::Item* game_object_of(Value transform_reference) {
-        const Outline::Item* transform = find(transform_reference);
+    const ParsedFile::Item* game_object_of(Value transform_reference) {
+        const ParsedFile::Item* transform = find(transform_reference);
         return transform ? find(transform->fields["m_GameObject"]) : nullptr;
     }
 
@@ -116,13 +116,13 @@ private:
     }
 
     /// Unity ties a child to the bone of its name. The result is the children that stand for none.
-    std::vector<int64_t> claim_children(const Outline::Item& top, const Skeleton& bones,
+    std::vector<int64_t> claim_children(const ParsedFile::Item& top, const Skeleton& bones,
                                         std::vector<int64_t>& transforms) {
         std::multimap<std::string_view, size_t> free;
         for (size_t i = 1; i < bones.size(); ++i) free.emplace(bones[i].name, i);
         std::vector<int64_t> others;
         for (const Value child : top.fields["m_Children"]) {
-            const Outline::Item* object = game_object_of(child);
+            const ParsedFile::Item* object = game_object_of(child);
             const auto [first, last] = free.equal_range(object ? object->fields["m_Name"].text() : "/");
             (first == last || !object ? others.emplace_back() : transforms[first->second]) = Reference::of(child).id;
             if (first != last) free.erase(first);
@@ -131,7 +131,7 @@ private:
     }
 
     int64_t add_item(int64_t id, ClassId class_id, Value fields) {
-        item_indices_[id] = outline_.items.size() + added_.size();
+        item_indices_[id] = parsed_.items.size() + added_.size();
         added_.push_back({{id, class_id}, fields});
         return id;
     }
@@ -144,14 +144,14 @@ private:
         return add_item(id + 1, ClassId::transform, arena_.map({{"m_GameObject", made_->reference(id)}}));
     }
 
-    void set(Outline::Item& item, Value changes) {
+    void set(ParsedFile::Item& item, Value changes) {
         std::vector<Value> members(changes.children().begin(), changes.children().end());
         for (const Value member : item.fields.children())
             if (!changes[member.key()]) members.push_back(member);
         item.fields = Value::of_map(arena_.copy(members));
     }
 
-    void set_transform(Outline::Item& transform, const Transform& local, int64_t parent,
+    void set_transform(ParsedFile::Item& transform, const Transform& local, int64_t parent,
                        std::vector<int64_t> children) {
         for (const Value own : transform.fields["m_Children"]) children.push_back(Reference::of(own).id);
         set(transform, arena_.map({{"m_LocalPosition", made_->vector(local.position)},
@@ -163,15 +163,15 @@ private:
 
     /// A model's mesh has no hashes, and finds its bones by name when it is converted.
     void bind_skin(Value child, const Skeleton& bones, std::span<const int64_t> transforms) {
-        const Outline::Item* object = game_object_of(child);
-        Outline::Item* renderer = object ? component(*object, ClassId::skinned_mesh_renderer) : nullptr;
+        const ParsedFile::Item* object = game_object_of(child);
+        ParsedFile::Item* renderer = object ? component(*object, ClassId::skinned_mesh_renderer) : nullptr;
         if (!renderer || renderer->fields["m_Bones"].size() != 0) return;
         std::unordered_map<uint32_t, int64_t> by_hash;
         for (size_t i = 0; i < bones.size(); ++i) by_hash.emplace(bones[i].path_hash, transforms[i]);
         std::vector<int64_t> joints;
         // A mesh that cannot be read is reported when it is drawn.
         Report().attempt(Level::info, {}, [&] {
-            if (const std::optional<ObjectKey> mesh = library_.resolve(*outline_.asset, renderer->fields["m_Mesh"]))
+            if (const std::optional<ObjectKey> mesh = library_.resolve(*parsed_.asset, renderer->fields["m_Mesh"]))
                 for (const uint32_t hash : library_.read(*mesh).fields["m_BoneNameHashes"].numbers<uint32_t>())
                     joints.push_back(by_hash[hash]);
         });
@@ -179,26 +179,26 @@ private:
     }
 
     const Library& library_;
-    Outline& outline_;
+    ParsedFile& parsed_;
     std::shared_ptr<ObjectList> made_ = std::make_shared<ObjectList>();
     Arena& arena_;
-    /// Each item's index by its id. The indices in `added_` continue those of the outline.
+    /// Each item's index by its id. The indices in `added_` continue those of the file.
     std::unordered_map<int64_t, size_t> item_indices_;
-    std::deque<Outline::Item> added_;
+    std::deque<ParsedFile::Item> added_;
     std::map<ObjectKey, Skeleton> skeletons_;
 };
 
 } // namespace
 
-void restore_optimized_rigs(const Library& library, Outline& outline) {
-    const auto is_optimized = [](const Outline::Item& item) {
+void restore_optimized_rigs(const Library& library, ParsedFile& parsed) {
+    const auto is_optimized = [](const ParsedFile::Item& item) {
         return item.info.class_id == ClassId::animator && !item.fields["m_HasTransformHierarchy"].flag(true);
     };
-    if (std::ranges::none_of(outline.items, is_optimized)) return;
-    RigRestorer restorer(library, outline);
-    for (const Outline::Item& item : outline.items)
+    if (std::ranges::none_of(parsed.items, is_optimized)) return;
+    RigRestorer restorer(library, parsed);
+    for (const ParsedFile::Item& item : parsed.items)
         if (is_optimized(item))
-            library.report().attempt(Level::warning, {outline.asset->source, "Optimize Game Objects"},
+            library.report().attempt(Level::warning, {parsed.asset->source, "Optimize Game Objects"},
                                      [&] { restorer.restore(item); });
     restorer.finish();
 }

@@ -37,34 +37,37 @@ MorphTarget read_frame(Value frame, std::span<const Value> deltas, size_t vertex
 
 } // namespace
 
-void read_blend_shapes(Value shapes, MeshData& mesh, Report& report, Subject subject) {
+void read_blend_shapes(Value shapes, MeshData& mesh) {
     const std::span<const Value> deltas = shapes["vertices"].children();
     const Value frames = shapes["shapes"];
     const std::vector<float> full_weights = shapes["fullWeights"].numbers<float>();
     // Each delta belongs to one frame, which bounds the memory that the targets take.
     size_t unclaimed = deltas.size();
+    size_t unclaimed_frames = frames.size();
     for (const Value channel : shapes["channels"]) {
         const std::string_view name = channel["name"].text();
-        const uint64_t frame_count = static_cast<uint32_t>(channel["frameCount"].integer());
-        const uint64_t last = static_cast<uint32_t>(channel["frameIndex"].integer()) + frame_count - 1;
-        // A channel without frames keeps its index, since renderers give their weights by index.
-        const Value frame = frame_count == 0 ? Value() : frames.at(std::min<uint64_t>(last, frames.size()));
-        const uint64_t first = static_cast<uint32_t>(frame["firstVertex"].integer());
-        const uint64_t count = static_cast<uint32_t>(frame["vertexCount"].integer());
-        if ((frame_count != 0 && !frame) || first + count > deltas.size() || count > unclaimed)
-            fail(Code::damaged, "the blend shape {} lies outside the mesh's blend-shape data", name);
-        unclaimed -= count;
-
-        MorphTarget target = read_frame(frame, deltas.subspan(first, count), mesh.geometry.positions.size());
-        target.name = name;
-        mesh.geometry.morph_targets.push_back(std::move(target));
-        const bool has_weight = frame && last < full_weights.size() && std::isnormal(full_weights[last]);
-        mesh.morph_full_weights.push_back(has_weight ? full_weights[last] : usual_full_weight);
-        if (frame_count > 1) {
-            report.warn(Code::approximated, subject,
-                        fmt::format("the blend shape {} has {} frames; glTF has no in-betweens, so the last is kept",
-                                    name, frame_count));
+        const uint64_t first_frame = static_cast<uint32_t>(channel["frameIndex"].integer());
+        const uint64_t end_frame = first_frame + static_cast<uint32_t>(channel["frameCount"].integer());
+        std::vector<MorphTarget> read;
+        for (uint64_t index = first_frame; index < end_frame; ++index) {
+            const Value frame = frames.at(std::min<uint64_t>(index, frames.size()));
+            const uint64_t first = static_cast<uint32_t>(frame["firstVertex"].integer());
+            const uint64_t count = static_cast<uint32_t>(frame["vertexCount"].integer());
+            if (!frame || first + count > deltas.size() || count > unclaimed || unclaimed_frames-- == 0)
+                fail(Code::damaged, "the blend shape {} lies outside the mesh's blend-shape data", name);
+            unclaimed -= count;
+            const bool has_weight = index < full_weights.size() && std::isnormal(full_weights[index]);
+            read.push_back(read_frame(frame, deltas.subspan(first, count), mesh.geometry.positions.size()));
+            read.back().weight = has_weight ? full_weights[index] : usual_full_weight;
         }
+        // A channel without frames keeps its index, since renderers give their weights by index.
+        if (read.empty()) read.push_back({.weight = usual_full_weight});
+        const float full_weight = mesh.morph_full_weights.emplace_back(read.back().weight);
+        for (MorphTarget& frame : read) frame.weight /= full_weight;
+        MorphTarget& target = mesh.geometry.morph_targets.emplace_back(std::move(read.back()));
+        read.pop_back();
+        target.name = name;
+        target.in_betweens = std::move(read);
     }
 }
 

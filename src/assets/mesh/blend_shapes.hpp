@@ -6,6 +6,6 @@
 namespace unprefab {
 
 /// Adds one morph target for each channel of an m_Shapes field, from its last frame. Throws Error.
-void read_blend_shapes(Value shapes, MeshData& mesh, Report& report, Subject subject);
+void read_blend_shapes(Value shapes, MeshData& mesh);
 
 } // namespace unprefab

@@ -108,7 +108,7 @@ MeshData read_mesh_object(Value fields, const MeshOrigin& origin, Report& report
     }
     geometry.submeshes = read_submeshes(fields, geometry.positions.size(), origin.order);
     read_skin(fields, vertices, geometry, report, subject);
-    read_blend_shapes(fields["m_Shapes"], mesh, report, subject);
+    read_blend_shapes(fields["m_Shapes"], mesh);
 
     mesh.bone_path_hashes = fields["m_BoneNameHashes"].numbers<uint32_t>();
     if (mesh.bone_path_hashes.size() != geometry.bind_poses.size()) mesh.bone_path_hashes.clear();

@@ -77,13 +77,19 @@ void add_blend_shapes(const Surface& surface, const VertexOrigins& origins, cons
                       std::optional<NormalCalculator>& calculator, MeshData& data) {
     const NormalMode normals = settings.normals == NormalMode::none ? NormalMode::none : settings.blend_shape_normals;
     MorphBuilder builder(surface, origins);
-    for (const ImportedBlendShape& shape : surface.mesh.blend_shapes) {
-        const ImportedBlendShape::Frame& frame = shape.frames.back();
+    const auto target_of = [&](const ImportedBlendShape::Frame& frame, std::string_view name) {
         builder.move_points(frame, normals == NormalMode::import);
         if (normals == NormalMode::calculate)
             builder.calculate_normals(*calculator, data.geometry.normals, settings.has_legacy_normals);
-        data.geometry.morph_targets.push_back(builder.take(shape.name, normals != NormalMode::none));
-        data.morph_full_weights.push_back(frame.full_weight * percent);
+        return builder.take(name, normals != NormalMode::none);
+    };
+    for (const ImportedBlendShape& shape : surface.mesh.blend_shapes) {
+        const ImportedBlendShape::Frame& last = shape.frames.back();
+        MorphTarget& target = data.geometry.morph_targets.emplace_back(target_of(last, shape.name));
+        for (const ImportedBlendShape::Frame& frame : std::span(shape.frames).first(shape.frames.size() - 1))
+            target.in_betweens.emplace_back(target_of(frame, {})).weight =
+                static_cast<float>(frame.full_weight / last.full_weight);
+        data.morph_full_weights.push_back(last.full_weight * percent);
     }
 }
 

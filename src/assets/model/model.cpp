@@ -13,16 +13,13 @@ namespace {
 
 void report_losses(const ImportContext& context) {
     Report& report = context.library.report();
-    const auto has_several_frames = [](const ImportedBlendShape& shape) { return shape.frames.size() > 1; };
+
     for (size_t index = 0; index < context.scene.nodes.size(); ++index) {
         const ImportedNode& node = context.scene.nodes[index];
         if (node.mesh == no_index) continue;
         const Subject subject{context.asset.source, node.name};
         if (context.hierarchy.node_of_source[index] == no_index)
             report.inform(Code::not_drawn, subject, "the mesh is not connected to the model's scene");
-        if (context.settings.import_blend_shapes &&
-            std::ranges::any_of(context.scene.meshes[node.mesh].blend_shapes, has_several_frames))
-            report.warn(Code::approximated, subject, "a blend shape has several frames, and only its last is kept");
     }
 }
 

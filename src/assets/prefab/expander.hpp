@@ -4,13 +4,13 @@
 
 namespace unprefab {
 
-/// The Expansion of each of an Outline's sources, or null for one that cannot be placed.
+/// The Expansion of each of an ParsedFile's sources, or null for one that cannot be placed.
 using ExpandedSources = std::map<const Asset*, std::shared_ptr<const Expansion>>;
 
-enum class OutlineRole { scene, prefab };
+enum class FileRole { scene, prefab };
 
 /// Places the instances, applies their overrides and links the hierarchy.
-std::shared_ptr<const Expansion> expand(std::shared_ptr<const Outline> outline, const ExpandedSources& sources,
-                                        OutlineRole role, Report& report);
+std::shared_ptr<const Expansion> expand(std::shared_ptr<const ParsedFile> parsed, const ExpandedSources& sources,
+                                        FileRole role, Report& report);
 
 } // namespace unprefab

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "assets/prefab/outline.hpp"
+#include "assets/prefab/parsed_file.hpp"
 
 namespace unprefab {
 
 constexpr uint32_t no_entry = UINT32_MAX;
 
 /// The objects of one file with every prefab instance in it expanded: first its own, then a run for each instance
-/// that mirrors the source's Expansion. So an entry's place says which file its references are written in.
+/// that mirrors the source's Expansion. So an entry's index says which file its references are written in.
 struct Expansion {
     struct Entry {
         Value fields;
@@ -25,6 +25,8 @@ struct Expansion {
         int64_t instance_id = 0;
         uint32_t first = 0;
         std::shared_ptr<const Expansion> source;
+        /// `source` only stands in for a prefab that is missing, or that contains itself.
+        bool is_placeholder = false;
     };
     /// An Expansion inside this one, and where its entries start here.
     struct Scope {
@@ -32,11 +34,11 @@ struct Expansion {
         uint32_t first = 0;
     };
 
-    /// A reference from an override stands in an outer file. This member of it gives the place that its entry had
+    /// A reference from an override stands in an outer file. This member of it gives the index that its entry had
     /// in that file's Expansion.
     static constexpr std::string_view override_mark = "overriddenAt";
 
-    std::shared_ptr<const Outline> outline;
+    std::shared_ptr<const ParsedFile> parsed;
     Arena arena;
     std::vector<Entry> entries;
     std::vector<Placement> placements;
@@ -45,7 +47,7 @@ struct Expansion {
     /// The top Transform of a prefab or model.
     uint32_t root = no_entry;
 
-    const Asset& asset() const { return *outline->asset; }
+    const Asset& asset() const { return *parsed->asset; }
     /// Else no_entry.
     uint32_t find(int64_t id) const;
     /// Null for one of the file's own entries.

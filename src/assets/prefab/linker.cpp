@@ -55,7 +55,7 @@ public:
 
 private:
     std::span<Expansion::Entry> own() { return std::span(entries_).first(own_count_); }
-    Value modification(size_t instance) const { return expansion_.outline->instances[instance].modification; }
+    Value modification(size_t instance) const { return expansion_.parsed->instances[instance].modification; }
     Expansion::Entry& root_of(const Expansion::Placement& placement) {
         return entries_[placement.first + placement.source->root];
     }
@@ -105,8 +105,9 @@ private:
         float appended = last;
         for (const Value added : modification["m_AddedGameObjects"]) {
             const uint32_t child = find_transform(added["addedObject"]);
-            const int64_t place = added["insertIndex"].integer(-1);
-            if (child != no_entry) entries_[child].order = place < 0 ? ++appended : static_cast<float>(place) - 0.5F;
+            const int64_t position = added["insertIndex"].integer(-1);
+            if (child != no_entry)
+                entries_[child].order = position < 0 ? ++appended : static_cast<float>(position) - 0.5F;
         }
     }
 
@@ -121,7 +122,7 @@ private:
         }
     }
 
-    /// Makes the order 0, 1, 2... again, which is what the places in an outer file count.
+    /// Makes the order 0, 1, 2... again, which is what the indices in an outer file count.
     void rank_siblings() {
         std::vector<uint32_t> transforms;
         for (uint32_t index = 0; index < entries_.size(); ++index)
@@ -144,11 +145,11 @@ private:
 
 } // namespace
 
-void link_hierarchy(Expansion& expansion, const StandInParents& stand_ins, OutlineRole role, Report& report) {
+void link_hierarchy(Expansion& expansion, const StandInParents& stand_ins, FileRole role, Report& report) {
     Linker linker(expansion, stand_ins);
     linker.link_parents();
     linker.order_siblings();
-    if (role == OutlineRole::prefab) linker.find_root(report);
+    if (role == FileRole::prefab) linker.find_root(report);
 }
 
 } // namespace unprefab

@@ -52,8 +52,8 @@ std::span<Value> Overlay::own(Value& container, size_t size) {
 Value* Overlay::member(Value& map, std::string_view key) {
     if (map.kind() == Value::Kind::list) return nullptr;
     const std::span<const Value> members = map.children();
-    const size_t place = std::ranges::find(members, key, &Value::key) - members.begin();
-    Value& found = own(map, std::max(members.size(), place + 1))[place];
+    const size_t position = std::ranges::find(members, key, &Value::key) - members.begin();
+    Value& found = own(map, std::max(members.size(), position + 1))[position];
     found = found.named(key);
     return &found;
 }

@@ -16,13 +16,13 @@ int64_t most_overridden(Value changes, std::initializer_list<std::string_view> p
 
 } // namespace
 
-std::shared_ptr<const Expansion> placeholder_for(const Outline::Instance& instance, const Asset& user) {
+std::shared_ptr<const Expansion> placeholder_for(const ParsedFile::Instance& instance, const Asset& user) {
     const Value changes = instance.modification["m_Modifications"];
     const int64_t game_object = most_overridden(changes, {"m_Name"});
     const int64_t transform = most_overridden(changes, {"m_LocalPosition", "m_LocalRotation", "m_RootOrder"});
 
     auto result = std::make_shared<Expansion>();
-    result->outline = std::make_shared<Outline>(Outline{&user});
+    result->parsed = std::make_shared<ParsedFile>(ParsedFile{&user});
     result->entries = {{.fields = result->arena.map({{"m_Name", Value::of_string("Missing Prefab")}}),
                         .id = 1,
                         .class_id = ClassId::game_object},

@@ -15,27 +15,28 @@ public:
     explicit Cache(const Library& library) : library_(library) {}
 
     std::shared_ptr<const Expansion> prefab(const Asset& asset) {
-        return expansions_.get(
-            &asset, [&] { return expand_checked(outline(asset), sound_sources(asset), OutlineRole::prefab); });
+        return expansions_.get(&asset,
+                               [&] { return expand_checked(parsed(asset), sound_sources(asset), FileRole::prefab); });
     }
 
-    std::shared_ptr<const Expansion> uncached(Outline own, OutlineRole role) {
-        const auto shared = std::make_shared<const Outline>(std::move(own));
+    std::shared_ptr<const Expansion> uncached(ParsedFile own, FileRole role) {
+        const auto shared = std::make_shared<const ParsedFile>(std::move(own));
         return expand_checked(shared, readable(shared->sources), role);
     }
 
 private:
     using Assets = std::vector<const Asset*>;
 
-    const std::shared_ptr<const Outline>& outline(const Asset& asset) {
-        return outlines_.get(&asset, [&] { return std::make_shared<const Outline>(read_outline(library_, asset)); });
+    const std::shared_ptr<const ParsedFile>& parsed(const Asset& asset) {
+        return parsed_files_.get(&asset,
+                                 [&] { return std::make_shared<const ParsedFile>(parse_file(library_, asset)); });
     }
 
     Assets readable(const Assets& assets) {
         Assets result;
         for (const Asset* asset : assets) {
             const auto try_reading = [&] {
-                return library_.report().attempt(Level::warning, {asset->source}, [&] { outline(*asset); });
+                return library_.report().attempt(Level::warning, {asset->source}, [&] { parsed(*asset); });
             };
             if (is_readable_.get(asset, try_reading)) result.push_back(asset);
         }
@@ -49,7 +50,7 @@ private:
         for (int depth = 0; depth <= limits::prefab_depth && !level.empty(); ++depth) {
             Assets next;
             for (const Asset* asset : level)
-                for (const Asset* source : readable(outline(*asset)->sources))
+                for (const Asset* source : readable(parsed(*asset)->sources))
                     if (seen.insert(source).second) next.push_back(source);
             level = std::move(next);
         }
@@ -59,7 +60,7 @@ private:
     /// Those that can be read and do not lead back to `asset`.
     const Assets& sound_sources(const Asset& asset) {
         return sound_sources_.get(&asset, [&] {
-            Assets sources = readable(outline(asset)->sources);
+            Assets sources = readable(parsed(asset)->sources);
             std::erase_if(sources, [&](const Asset* source) {
                 if (!contains(*source, asset)) return false;
                 library_.report().warn(
@@ -86,19 +87,18 @@ private:
     }
 
     /// Stops counting just past the limit.
-    size_t object_count(const Outline& own, const Assets& sources) {
+    size_t object_count(const ParsedFile& own, const Assets& sources) {
         std::map<const Asset*, size_t> sizes;
         for (const Asset* source : sources)
-            sizes[source] =
-                counts_.get(source, [&] { return object_count(*outline(*source), sound_sources(*source)); });
+            sizes[source] = counts_.get(source, [&] { return object_count(*parsed(*source), sound_sources(*source)); });
         size_t count = own.items.size();
-        for (const Outline::Instance& instance : own.instances)
+        for (const ParsedFile::Instance& instance : own.instances)
             count = std::min(count + sizes[instance.source], limits::scene_objects + 1);
         return count;
     }
 
-    std::shared_ptr<const Expansion> expand_checked(const std::shared_ptr<const Outline>& own, const Assets& sources,
-                                                    OutlineRole role) {
+    std::shared_ptr<const Expansion> expand_checked(const std::shared_ptr<const ParsedFile>& own, const Assets& sources,
+                                                    FileRole role) {
         in_file(own->asset->source, [&] {
             require_depth(sources);
             if (object_count(*own, sources) > limits::scene_objects)
@@ -114,7 +114,7 @@ private:
     }
 
     const Library& library_;
-    OnceMap<const Asset*, std::shared_ptr<const Outline>> outlines_;
+    OnceMap<const Asset*, std::shared_ptr<const ParsedFile>> parsed_files_;
     OnceMap<const Asset*, bool> is_readable_;
     OnceMap<const Asset*, Assets> sound_sources_;
     OnceMap<const Asset*, size_t> counts_;
@@ -126,7 +126,7 @@ Prefabs::Prefabs(const Library& library) : library_(library), cache_(std::make_u
 Prefabs::~Prefabs() = default;
 
 Hierarchy Prefabs::load_scene(const Asset& asset) {
-    return {library_, cache_->uncached(read_outline(library_, asset), OutlineRole::scene)};
+    return {library_, cache_->uncached(parse_file(library_, asset), FileRole::scene)};
 }
 
 Hierarchy Prefabs::load_prefab(const Asset& asset) {
@@ -135,7 +135,7 @@ Hierarchy Prefabs::load_prefab(const Asset& asset) {
 
 Hierarchy Prefabs::load_prefab(ObjectKey game_object) {
     if (!game_object.asset->is_built) return load_prefab(*game_object.asset);
-    return {library_, cache_->uncached(read_outline(library_, game_object), OutlineRole::prefab)};
+    return {library_, cache_->uncached(parse_file(library_, game_object), FileRole::prefab)};
 }
 
 } // namespace unprefab

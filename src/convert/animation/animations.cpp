@@ -1,5 +1,7 @@
+#include "base/unique_names.hpp"
 #include "convert/animation/tracks.hpp"
 #include "convert/humanoid/humanoid.hpp"
+#include "convert/source_asset.hpp"
 
 #include <algorithm>
 #include <set>
@@ -13,20 +15,6 @@ struct Played {
     const Player* player = nullptr;
     const Clip* clip = nullptr;
     std::vector<Track> tracks;
-};
-
-/// Adds " 2", " 3" and so on to names that were given before.
-class UniqueNames {
-public:
-    std::string add(const std::string& wanted) {
-        std::string name = wanted;
-        while (!given_.insert(name).second) name = fmt::format("{} {}", wanted, ++repeats_[wanted] + 1);
-        return name;
-    }
-
-private:
-    std::set<std::string> given_;
-    std::map<std::string, size_t> repeats_;
 };
 
 /// Whether the track only holds a transform where it is anyway.
@@ -61,20 +49,6 @@ void drop_idle_tracks(const Scene& scene, std::span<Played> clips) {
     }
 }
 
-void write_events(JsonWriter& json, std::span<const ClipEvent> events) {
-    if (events.empty()) return;
-    json.key("events").begin_array();
-    for (const ClipEvent& event : events)
-        json.begin_object()
-            .member("time", event.time)
-            .member("function", event.function)
-            .member("string", event.text)
-            .member("float", event.number)
-            .member("int", event.integer)
-            .end_object();
-    json.end_array();
-}
-
 class AnimationConverter {
 public:
     explicit AnimationConverter(SceneBuilder& builder) : builder_(builder), properties_(builder) {}
@@ -86,7 +60,7 @@ public:
             drop_idle_tracks(builder_.scene, std::span(played_).subspan(first));
         }
         add_animations();
-        add_controllers(players);
+        add_animators(players);
         for (const auto& [key, clip] : unfitted_)
             if (!fitted_.contains(key))
                 builder_.context.report.warn(Code::not_converted, {builder_.root.source, clip->name},
@@ -97,15 +71,15 @@ public:
 private:
     void play(const Player& player, const Clip& clip, bool is_further) {
         std::vector<Track> tracks;
-        bool is_meant = true;
+        bool is_for_player = true;
         const bool is_sound = builder_.attempt(player.object, [&] {
             in_file(clip.key.asset->source, [&] {
                 std::vector<Track> human = humanoid_tracks(builder_, player.object, clip);
-                is_meant = !is_further || !human.empty() || fits(player, clip);
-                if (is_meant) tracks = tracks_of(player, clip, std::move(human));
+                is_for_player = !is_further || !human.empty() || fits(player, clip);
+                if (is_for_player) tracks = tracks_of(player, clip, std::move(human));
             });
         });
-        if (!is_meant) {
+        if (!is_for_player) {
             unfitted_.emplace(clip.key, &clip);
             return;
         }
@@ -179,47 +153,43 @@ private:
             if (is_new) label->second = object_names.add(std::string(builder_.hierarchy[played.player->object].name));
             const std::string own = clip.name.empty() ? "Clip" : clip.name;
             Animation animation{names.add(users[clip.name].size() > 1 ? fmt::format("{}|{}", label->second, own) : own),
-                                clip.loops || played.player->loops_all, std::move(played.tracks)};
-            animation.extras.member("clip", clip.name);
-            if (!clip.key.asset->is_built) animation.extras.member("source", clip.key.asset->source);
-            write_events(animation.extras, clip.events);
-            names_[played.player->object].emplace(clip.key, animation.name);
-            builder_.scene.animations.push_back(std::make_shared<const Animation>(std::move(animation)));
+                                clip.loops || played.player->loops_all,
+                                std::move(played.tracks),
+                                played.player->object,
+                                clip.name,
+                                source_asset(clip.key),
+                                clip.duration};
+            for (const ClipEvent& event : clip.events)
+                animation.events.push_back({event.time, event.function, event.text, event.number, event.integer});
+            indices_[played.player->object].emplace(clip.key, builder_.scene.animations.size());
+            builder_.scene.animations.push_back(std::move(animation));
         }
     }
 
-    /// Hundreds of Animators may share a controller, so only the first of them describes it.
-    void add_controllers(std::span<const Player> players) {
-        UniqueNames controller_names;
-        std::map<const Controller*, std::string> described;
+    void add_animators(std::span<const Player> players) {
         for (const Player& player : players) {
             if (!player.controller) continue;
-            const auto [name, is_new] = described.try_emplace(player.controller);
-            if (is_new) name->second = controller_names.add(player.controller->name);
-            JsonWriter& json = builder_.scene.nodes[player.object].extras.key("animator").begin_object();
-            json.member("controller", name->second).member("root_motion", player.applies_root_motion);
-            json.key("clips").begin_array();
-            const std::map<ObjectKey, std::string>& names = names_[player.object];
+            Animator animator{player.object, player.controller, player.applies_root_motion};
+            const std::map<ObjectKey, uint32_t>& indices = indices_[player.object];
             for (const ObjectKey& clip : player.controller->clips)
-                names.contains(clip) ? json.value(names.at(clip)) : json.null();
-            json.end_array();
-            if (is_new) write_controller(json, *player.controller);
-            json.end_object();
+                animator.clips.push_back(indices.contains(clip) ? std::optional(indices.at(clip)) : std::nullopt);
+            builder_.scene.animators.push_back(std::move(animator));
         }
     }
 
     SceneBuilder& builder_;
     PropertyTracks properties_;
     std::vector<Played> played_;
-    std::map<ObjectIndex, std::map<ObjectKey, std::string>> names_;
+    /// In the scene's animations, by player and clip.
+    std::map<ObjectIndex, std::map<ObjectKey, uint32_t>> indices_;
     std::set<ObjectKey> fitted_;
     std::map<ObjectKey, const Clip*> unfitted_;
 };
 
 } // namespace
 
-void convert_animations(SceneBuilder& builder, std::span<const Player> players) {
-    if (!players.empty()) AnimationConverter(builder).convert(players);
+void convert_animations(SceneBuilder& builder) {
+    if (!builder.players.empty()) AnimationConverter(builder).convert(builder.players);
 }
 
 } // namespace unprefab

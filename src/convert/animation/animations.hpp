@@ -18,10 +18,10 @@ struct Player {
 
     ObjectIndex object = no_object;
     /// Null if it has none.
-    const Controller* controller = nullptr;
+    std::shared_ptr<const Controller> controller;
     /// All different. The one that plays at the start comes first.
     std::vector<const Clip*> clips;
-    /// From this place on they are of --clip.
+    /// From this index on they are of --clip.
     size_t first_further = 0;
     /// An Animation component's wrap mode repeats the clips.
     bool loops_all = false;
@@ -33,10 +33,10 @@ struct Player {
     ObjectIndex find(const CurveName& path) const;
 };
 
-/// Reads the clips, and keeps what they switch on. Call it before components are converted.
-std::vector<Player> find_players(SceneBuilder& builder);
+/// Fills the builder's `players`, reading their clips, and keeps what those switch on.
+void find_players(SceneBuilder& builder);
 
-/// Adds an Animation for each clip of each player. Call it after components are converted.
-void convert_animations(SceneBuilder& builder, std::span<const Player> players);
+/// Adds an Animation for each clip of each player.
+void convert_animations(SceneBuilder& builder);
 
 } // namespace unprefab

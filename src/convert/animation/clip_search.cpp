@@ -37,9 +37,9 @@ void add_all_clips(const Library& library, const Asset& asset, std::vector<Objec
 
 /// Nothing for a pattern or a folder.
 std::optional<Surroundings> file_at(const std::string& path) {
-    std::optional<Surroundings> place;
-    Report().attempt(Level::info, {}, [&] { place = surroundings_of(path); });
-    return place && place->is_file ? place : std::nullopt;
+    std::optional<Surroundings> surroundings;
+    Report().attempt(Level::info, {}, [&] { surroundings = surroundings_of(path); });
+    return surroundings && surroundings->is_file ? surroundings : std::nullopt;
 }
 
 bool comes_from(const Asset& asset, const Surroundings& file) {

@@ -11,7 +11,7 @@ namespace unprefab {
 namespace {
 
 struct ControllerCache {
-    OnceMap<ObjectKey, Controller> controllers;
+    OnceMap<ObjectKey, std::shared_ptr<const Controller>> controllers;
 };
 
 /// A player whose clips have not been read yet.
@@ -83,9 +83,9 @@ private:
             report_idle_model(animator);
             return;
         }
-        const Controller& controller = context_.cache<ControllerCache>().controllers.get(
-            *key, [&] { return load_controller(context_.library, *key); });
-        candidate.player.controller = &controller;
+        candidate.player.controller = context_.cache<ControllerCache>().controllers.get(
+            *key, [&] { return std::make_shared<const Controller>(load_controller(context_.library, *key)); });
+        const Controller& controller = *candidate.player.controller;
         if (const std::optional<size_t> first = controller.first_clip())
             candidate.keys.push_back(controller.clips[*first]);
         append(candidate, controller.clips);
@@ -186,8 +186,8 @@ private:
         ObjectIndex object = top;
         decltype(player.paths) paths;
         for (const uint32_t hash : path_hashes(top)) {
-            const auto [place, is_new] = paths.try_emplace(hash, Player::Bound{object++});
-            place->second.is_ambiguous |= !is_new;
+            const auto [entry, is_new] = paths.try_emplace(hash, Player::Bound{object++});
+            entry->second.is_ambiguous |= !is_new;
         }
         player.paths.merge(paths);
     }
@@ -236,13 +236,15 @@ bool fits(const Player& player, const Clip& clip) {
     return balance >= 0 && !clip.has_muscles();
 }
 
-std::vector<Player> find_players(SceneBuilder& builder) {
-    if (builder.context.settings.animations) return PlayerFinder(builder).find();
+void find_players(SceneBuilder& builder) {
+    if (builder.context.settings.animations) {
+        builder.players = PlayerFinder(builder).find();
+        return;
+    }
     const std::span<const GameObject> objects = builder.hierarchy.objects();
     if (const auto first = std::ranges::find_if(objects, has_player_component); first != objects.end())
         builder.inform(Code::not_converted, static_cast<ObjectIndex>(first - objects.begin()),
                        "clips were left out, as --no-animations or the format asks");
-    return {};
 }
 
 } // namespace unprefab

@@ -295,8 +295,8 @@ NodeIndex PropertyTracks::node_with(ObjectIndex object, std::optional<uint32_t> 
 }
 
 std::span<const std::shared_ptr<Material>> PropertyTracks::own_materials(NodeIndex node) {
-    const auto [place, is_new] = own_materials_.try_emplace(node);
-    if (!is_new) return place->second;
+    const auto [entry, is_new] = own_materials_.try_emplace(node);
+    if (!is_new) return entry->second;
     Scene& scene = builder_.scene;
     if (mesh_users_.empty())
         for (const Node& user : scene.nodes)
@@ -308,8 +308,8 @@ std::span<const std::shared_ptr<Material>> PropertyTracks::own_materials(NodeInd
     }
     for (Primitive& primitive : scene.meshes[mesh].primitives)
         if (primitive.material)
-            primitive.material = place->second.emplace_back(std::make_shared<Material>(*primitive.material));
-    return place->second;
+            primitive.material = entry->second.emplace_back(std::make_shared<Material>(*primitive.material));
+    return entry->second;
 }
 
 } // namespace unprefab

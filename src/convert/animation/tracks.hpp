@@ -60,7 +60,4 @@ private:
     std::map<NodeIndex, std::vector<std::shared_ptr<Material>>> own_materials_;
 };
 
-/// The controller's parameters, layers, states and transitions, as members of an object.
-void write_controller(JsonWriter& json, const Controller& controller);
-
 } // namespace unprefab

@@ -76,10 +76,10 @@ private:
 
     /// The animated object, or a bone that carries most of what the clip moves.
     bool carries_all(ObjectIndex object) const {
-        const auto place = [&](ObjectIndex index) {
+        const auto index_of_binding = [&](ObjectIndex index) {
             return std::ranges::lower_bound(bound_, index, {}, &Binding::first) - bound_.begin();
         };
-        const ptrdiff_t carried = place(builder_.hierarchy[object].subtree_end) - place(object);
+        const ptrdiff_t carried = index_of_binding(builder_.hierarchy[object].subtree_end) - index_of_binding(object);
         return object == player_.object || (carried > 1 && 2 * carried > std::ssize(bound_));
     }
 

@@ -1,12 +1,13 @@
 #include "convert/avatar/avatar.hpp"
 
 #include "convert/avatar/face.hpp"
-#include "convert/avatar/meshes.hpp"
 #include "convert/avatar/outfits.hpp"
 #include "convert/avatar/springs.hpp"
 #include "convert/convert_root.hpp"
 #include "convert/humanoid/rig.hpp"
-#include "scene/passes.hpp"
+#include "scene/mesh_edits.hpp"
+#include "scene/node_tree.hpp"
+#include "scene/renumbering.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -71,7 +72,18 @@ Part part_of(Figure& figure, const Root& root, const Hierarchy& hierarchy, NodeI
                 if (component.is_enabled()) part.components.push_back(&component);
         }
     }
+    std::vector<bool> is_left_out(first);
+    for (const bool is_part : counts) is_left_out.push_back(!is_part);
+    remove_components(figure.scene, is_left_out);
     return part;
+}
+
+/// Without what belongs to a scene as a whole.
+Scene scene_of_part(Context& context, const Root& root, const Hierarchy& hierarchy) {
+    Scene scene = convert_hierarchy(context, root, hierarchy);
+    scene.environments.clear();
+    std::erase_if(scene.scripts, [](const Script& script) { return script.node == no_node; });
+    return scene;
 }
 
 void take_bones(Part& part, const HumanRig& rig) {
@@ -105,30 +117,29 @@ void unmap_swinging_jaw(Figure& figure) {
 
 } // namespace
 
-bool has_avatar(Context& context, Prefabs& prefabs, const Root& root) {
-    if (!root.is_mesh && find_humanoid(context, load_hierarchy(prefabs, root), root)) return true;
+bool has_avatar(Context& context, const Root& root) {
+    if (!root.is_mesh && find_humanoid(context, load_hierarchy(context, root), root)) return true;
     context.report.inform(Code::not_converted, {root.source},
                           "no VRM is written, since it has no active humanoid Animator with a mesh");
     return false;
 }
 
-Scene convert_avatar(Context& context, Prefabs& prefabs, const Root& root, std::span<const Root> outfits,
-                     IdRegistry::Turn& turn) {
+Scene convert_avatar(Context& context, const Root& root, std::span<const Root> outfits) {
     std::deque<Hierarchy> hierarchies;
-    const Hierarchy& body = hierarchies.emplace_back(load_hierarchy(prefabs, root));
+    const Hierarchy& body = hierarchies.emplace_back(load_hierarchy(context, root));
     const std::optional<HumanRig> rig = find_humanoid(context, body, root);
     if (!rig) fail(Code::unsupported, "it has no humanoid Animator, which a VRM needs");
 
-    Figure figure(context, convert_hierarchy(context, prefabs, root, body, turn));
+    Figure figure(context, scene_of_part(context, root, body));
     figure.root = rig->objects.front();
     std::vector<Part> parts{part_of(figure, root, body, 0, figure.root)};
     take_bones(parts.front(), *rig);
     figure.bones = parts.front().bones;
     stand_at_origin(figure, *rig);
-    for (const Root& outfit : outfits) {
-        const Hierarchy& hierarchy = hierarchies.emplace_back(load_hierarchy(prefabs, outfit));
-        const NodeIndex first =
-            append_below(figure.scene, figure.root, convert_hierarchy(context, prefabs, outfit, hierarchy, turn));
+    for (Root outfit : outfits) {
+        outfit.number = root.number;
+        const Hierarchy& hierarchy = hierarchies.emplace_back(load_hierarchy(context, outfit));
+        const NodeIndex first = append_below(figure.scene, figure.root, scene_of_part(context, outfit, hierarchy));
         Part& part = parts.emplace_back(part_of(figure, outfit, hierarchy, first, 0));
         context.report.attempt(Level::info, {outfit.source}, [&] {
             if (const std::optional<HumanRig> own = rig_of(context, hierarchy, 0)) take_bones(part, *own);
@@ -141,14 +152,13 @@ Scene convert_avatar(Context& context, Prefabs& prefabs, const Root& root, std::
             Code::not_converted, {root.source},
             "of its scripts only the descriptor, expressions, springs, constraints and armature links act on the "
             "VRM; toggles and menus do not");
-    drop_idle_joints(figure);
+    drop_idle_joints(figure.scene);
     for (const Part& part : parts) read_springs(figure, part);
     unmap_swinging_jaw(figure);
     put_on_outfits(figure, parts);
     strike_t_pose(figure, *rig);
     read_face(figure, parts.front());
-    bake_default_weights(figure);
-    prefer_toon_shading(figure);
+
     return std::move(figure).finish();
 }
 

@@ -4,12 +4,13 @@
 #include "assets/hierarchy.hpp"
 #include "convert/context.hpp"
 #include "scene/avatar.hpp"
+#include "scene/node_tree.hpp"
 
 namespace unprefab {
 
 /// The avatar's own hierarchy, or that of an outfit, among the nodes of a Figure.
 struct Part {
-    std::string_view source;
+    std::string source;
     const Hierarchy& hierarchy;
     /// The node of its first object; those of the others follow in order.
     NodeIndex first = 0;
@@ -36,16 +37,12 @@ public:
     NodeIndex root = 0;
     PerBone<NodeIndex> bones{no_node};
 
-    NodeIndex add_helper(NodeIndex parent, std::string name, Vec3 position = Vec3(0));
-
-    Mat4 world(NodeIndex node) const;
+    Mat4 world(NodeIndex node) const { return world_matrix(scene, node); }
     /// True of the node itself too.
-    bool is_below(NodeIndex node, NodeIndex ancestor) const;
+    bool is_below(NodeIndex node, NodeIndex ancestor) const { return unprefab::is_below(scene, node, ancestor); }
     /// Down from the node by names with slashes between them; no_node if there is none.
     NodeIndex follow_path(NodeIndex node, std::string_view path) const;
     bool is_human_bone(NodeIndex node) const;
-    /// For each node, in order.
-    std::vector<std::vector<NodeIndex>> children() const;
 
     /// The node stays where it is in the world.
     void move_under(NodeIndex node, NodeIndex parent);
@@ -53,16 +50,11 @@ public:
     /// A report line about a component.
     void report(Level level, Code code, const Part& part, const Component& component, std::string message) const;
 
-    /// The scene of what lies below the root, with the scale taken out of its bones and the avatar in it.
-    /// `avatar.view_point` must be in the world's space.
+    /// The scene of what lies below the root, with the avatar in it.
     Scene finish() &&;
 
 private:
-    template <class Visit>
-    void visit_avatar_nodes(Visit visit);
     void keep_used_nodes();
-    void remove_scale();
-    void renumber();
 };
 
 } // namespace unprefab

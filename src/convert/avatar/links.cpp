@@ -102,10 +102,10 @@ bool affects_every_axis(Value fields) {
 }
 
 /// Nothing unless the parent constraint sets all of its object's position and rotation.
-std::optional<Transform> offset_of(Value fields, Value source, size_t place) {
+std::optional<Transform> offset_of(Value fields, Value source, size_t source_index) {
     if (!affects_every_axis(fields)) return std::nullopt;
-    const Value position = fields["m_TranslationOffsets"].at(place).or_else(source["ParentPositionOffset"]);
-    const Value angles = fields["m_RotationOffsets"].at(place).or_else(source["ParentRotationOffset"]);
+    const Value position = fields["m_TranslationOffsets"].at(source_index).or_else(source["ParentPositionOffset"]);
+    const Value angles = fields["m_RotationOffsets"].at(source_index).or_else(source["ParentRotationOffset"]);
     if (!position || fields["SolveInLocalSpace"].flag() || !is_finite(vec3_of(position) + vec3_of(angles)))
         return std::nullopt;
     return Transform{vec3_of(position), euler_rotation(vec3_of(angles))};

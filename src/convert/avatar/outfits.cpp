@@ -17,9 +17,10 @@ std::string plain_name(std::string_view name) {
     return plain;
 }
 
-class Dresser {
+class OutfitFitter {
 public:
-    explicit Dresser(Figure& figure) : figure_(figure), nodes_(figure.scene.nodes), children_(figure.children()) {
+    explicit OutfitFitter(Figure& figure)
+        : figure_(figure), nodes_(figure.scene.nodes), children_(children_of_nodes(figure.scene)) {
         for (const Spring& spring : figure.avatar.springs)
             for (const Spring::Joint& joint : spring.joints)
                 if (spring.joints.size() > 1) swinging_.insert(joint.node);
@@ -107,9 +108,9 @@ private:
 
     /// A bone that lies on its source and takes all its rotation is a part of it.
     bool moves_as_one(const Link& link) const {
-        constexpr float same_place = 0.002F;
+        constexpr float same_position = 0.002F;
         return link.weight == 1 && std::ranges::count(link.axes, true) == 3 &&
-               glm::distance(figure_.world(link.node)[3], figure_.world(link.target)[3]) < same_place;
+               glm::distance(figure_.world(link.node)[3], figure_.world(link.target)[3]) < same_position;
     }
 
     std::string_view constrain(const Link& link) {
@@ -199,10 +200,10 @@ private:
 } // namespace
 
 void put_on_outfits(Figure& figure, std::span<const Part> parts) {
-    Dresser dresser(figure);
+    OutfitFitter fitter(figure);
     for (const Part& part : parts)
-        if (!dresser.apply_links(part) && part.first != 0) dresser.merge_by_names(part);
-    dresser.finish();
+        if (!fitter.apply_links(part) && part.first != 0) fitter.merge_by_names(part);
+    fitter.finish();
 }
 
 } // namespace unprefab

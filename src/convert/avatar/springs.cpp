@@ -169,7 +169,7 @@ private:
             offset = to_last * glm::normalize(along) * tip_length;
         }
         if (finite_or_zero(offset) != Vec3(0))
-            chain.push_back(figure_.add_helper(last, figure_.scene.nodes[last].name + "_end", offset));
+            chain.push_back(add_helper(figure_.scene, last, figure_.scene.nodes[last].name + "_end", {offset}));
     }
 
     /// A script pulls a bone a share of the way back in each step; VRM pushes its tip at a speed.
@@ -200,24 +200,24 @@ private:
     }
 
     std::vector<uint32_t> read_colliders() {
-        std::set<uint32_t> places;
+        std::set<uint32_t> indices;
         for (const Value reference : script_->fields[names_->colliders]) {
             const Component* collider = part_.hierarchy.component_at(*script_, reference);
             if (!collider || !collider->is_enabled()) continue;
             const auto [found, is_new] = colliders_.try_emplace(collider);
             if (is_new) found->second = add_colliders(*collider);
-            places.insert(found->second.begin(), found->second.end());
+            indices.insert(found->second.begin(), found->second.end());
         }
-        return {places.begin(), places.end()};
+        return {indices.begin(), indices.end()};
     }
 
     /// UniVRM's component holds a list of spheres.
     std::vector<uint32_t> add_colliders(const Component& collider) {
         const Value list = collider.fields["Colliders"];
-        std::vector<uint32_t> places;
+        std::vector<uint32_t> indices;
         for (const Value shape : list ? list.children() : std::span(&collider.fields, 1))
-            if (const std::optional<uint32_t> place = add_collider(collider, shape)) places.push_back(*place);
-        return places;
+            if (const std::optional<uint32_t> index = add_collider(collider, shape)) indices.push_back(*index);
+        return indices;
     }
 
     std::optional<uint32_t> add_collider(const Component& collider, Value fields) {

@@ -18,10 +18,10 @@ std::string_view without_extension(std::string_view path) {
 /// A source asset's items stand at its own path, and a built file's in a folder named after its bundle.
 std::string stem_of_item(const ExtractType& type, const Asset& asset, std::string_view name) {
     const bool is_in_bundle = asset.volume && asset.volume->kind == Volume::Kind::bundle;
-    const std::string_view place = !asset.is_built ? without_extension(asset.source)
-                                   : is_in_bundle  ? std::string_view(asset.volume->name)
-                                                   : asset.source;
-    std::string stem = fmt::format("{}/{}", type.name, portable_path(place));
+    const std::string_view folder = !asset.is_built ? without_extension(asset.source)
+                                    : is_in_bundle  ? std::string_view(asset.volume->name)
+                                                    : asset.source;
+    std::string stem = fmt::format("{}/{}", type.name, portable_path(folder));
     if (asset.is_built || name != stem_of(asset.source)) stem += '/' + portable_name(name);
     return stem;
 }

@@ -12,7 +12,7 @@ struct Clip;
 /// Empty when the clip or the Animator is not humanoid, and for a take of the Avatar's own model. Throws Error.
 std::vector<Track> humanoid_tracks(SceneBuilder& builder, ObjectIndex animated, const Clip& clip);
 
-/// Puts the bone map of a humanoid Animator's Avatar in its node's extras.
+/// Adds the bone map of a humanoid Animator's Avatar to the scene.
 void describe_humanoid(SceneBuilder& builder, const Component& animator);
 
 } // namespace unprefab

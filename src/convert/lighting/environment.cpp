@@ -21,39 +21,33 @@ Vec3 linear_color(Vec4 saved) {
     return glm::max(finite_or_zero(srgb_to_linear(Vec3(saved))), 0.0F);
 }
 
-void add_ambient(const SceneBuilder& builder, Value fields, Value baked, JsonWriter& json) {
+AmbientLight ambient_of(const SceneBuilder& builder, Value fields, Value baked) {
     constexpr int64_t skybox = 0;
     constexpr int64_t gradient = 1;
     constexpr int64_t flat = 3;
     const int64_t mode = fields["m_AmbientMode"].integer();
     const auto color = [&](std::string_view name) { return linear_color(color_of(fields[name], Vec4(0))); };
-    json.key("ambient").begin_object();
-    if (mode == gradient) {
-        json.member("mode", "gradient").member("sky", color("m_AmbientSkyColor"));
-        json.member("equator", color("m_AmbientEquatorColor")).member("ground", color("m_AmbientGroundColor"));
-    } else if (mode == flat || (mode == skybox && Reference::of(fields["m_SkyboxMaterial"]).is_null())) {
-        json.member("mode", "color").member("color", color("m_AmbientSkyColor"));
-    } else {
-        json.member("mode", "skybox").member("intensity", bounded(fields["m_AmbientIntensity"], 1, 0, largest));
-        const Value harmonics = fields["m_AmbientProbe"].or_else(baked);
-        if (std::ranges::any_of(harmonics.children(), [](Value number) { return number.real() != 0; }))
-            write_harmonics(json.key("harmonics"), harmonics, builder.mirror);
-    }
-    json.end_object();
+    if (mode == gradient)
+        return {AmbientLight::Mode::gradient, color("m_AmbientSkyColor"), color("m_AmbientEquatorColor"),
+                color("m_AmbientGroundColor")};
+    if (mode == flat || (mode == skybox && Reference::of(fields["m_SkyboxMaterial"]).is_null()))
+        return {AmbientLight::Mode::color, color("m_AmbientSkyColor")};
+    AmbientLight ambient{.mode = AmbientLight::Mode::skybox,
+                         .intensity = bounded(fields["m_AmbientIntensity"], 1, 0, largest)};
+    const Value harmonics = fields["m_AmbientProbe"].or_else(baked);
+    if (std::ranges::any_of(harmonics.children(), [](Value number) { return number.real() != 0; }))
+        ambient.harmonics = harmonics_of(harmonics, builder.mirror);
+    return ambient;
 }
 
-void add_fog(Value fields, JsonWriter& json) {
-    if (!fields["m_Fog"].flag()) return;
+std::optional<Fog> fog_of(Value fields) {
+    if (!fields["m_Fog"].flag()) return std::nullopt;
     const int64_t mode = fields["m_FogMode"].integer();
-    json.key("fog").begin_object().member("color", linear_color(color_of(fields["m_FogColor"])));
-    if (mode == 1) {
-        json.member("mode", "linear").member("start", bounded(fields["m_LinearFogStart"], 0, -largest, largest));
-        json.member("end", bounded(fields["m_LinearFogEnd"], 0, -largest, largest));
-    } else {
-        json.member("mode", mode == 2 ? "exponential" : "exponential-squared");
-        json.member("density", bounded(fields["m_FogDensity"], 0, 0, largest));
-    }
-    json.end_object();
+    return Fog{mode == 1   ? Fog::Mode::linear
+               : mode == 2 ? Fog::Mode::exponential
+                           : Fog::Mode::exponential_squared,
+               linear_color(color_of(fields["m_FogColor"])), bounded(fields["m_LinearFogStart"], 0, -largest, largest),
+               bounded(fields["m_LinearFogEnd"], 0, -largest, largest), bounded(fields["m_FogDensity"], 0, 0, largest)};
 }
 
 template <class T>
@@ -63,15 +57,14 @@ T property(const SavedMaterial::ByName<T>& saved, std::string_view name, T fallb
 }
 
 /// The fallbacks are those of Unity's default sky.
-void add_procedural_sky(const SavedMaterial& sky, JsonWriter& json) {
-    json.member("exposure", property(sky.numbers, "_Exposure", 1.3F));
-    json.member("sky_tint", linear_color(property(sky.colors, "_SkyTint", Vec4(0.5F))));
-    json.member("ground", linear_color(property(sky.colors, "_GroundColor", Vec4(0.369F, 0.349F, 0.341F, 1))));
-    json.member("atmosphere_thickness", property(sky.numbers, "_AtmosphereThickness", 1.0F));
-    json.member("sun_size", property(sky.numbers, "_SunSize", 0.04F));
+void read_procedural_sky(const SavedMaterial& sky, Skybox& skybox) {
+    skybox.exposure = property(sky.numbers, "_Exposure", 1.3F);
+    skybox.procedural = {linear_color(property(sky.colors, "_SkyTint", Vec4(0.5F))),
+                         linear_color(property(sky.colors, "_GroundColor", Vec4(0.369F, 0.349F, 0.341F, 1))),
+                         property(sky.numbers, "_AtmosphereThickness", 1.0F), property(sky.numbers, "_SunSize", 0.04F)};
 }
 
-std::string sky_cubemap(Context& context, const SavedMaterial& sky, std::string_view shader) {
+AttachmentPtr sky_cubemap(Context& context, const SavedMaterial& sky, std::string_view shader) {
     const auto texture = [&](std::string_view name) -> std::optional<ObjectKey> {
         const auto slot = sky.textures.find(name);
         if (slot == sky.textures.end()) return std::nullopt;
@@ -90,37 +83,37 @@ std::string sky_cubemap(Context& context, const SavedMaterial& sky, std::string_
     return attach_six_sides(context, sides, sky.name);
 }
 
-void add_textured_sky(SceneBuilder& builder, const SavedMaterial& sky, std::string_view shader, JsonWriter& json) {
-    json.member("cubemap", sky_cubemap(builder.context, sky, shader));
+void read_textured_sky(SceneBuilder& builder, const SavedMaterial& sky, Skybox& skybox) {
+    skybox.cubemap = sky_cubemap(builder.context, sky, skybox.shader);
+    skybox.exposure = property(sky.numbers, "_Exposure", 1.0F);
     // A tint of mid grey changes nothing.
-    const Vec3 tint = linear_color(property(sky.colors, "_Tint", Vec4(0.5F))) / srgb_to_linear(0.5F);
-    json.member("exposure", property(sky.numbers, "_Exposure", 1.0F)).member("tint", tint);
+    skybox.tint = linear_color(property(sky.colors, "_Tint", Vec4(0.5F))) / srgb_to_linear(0.5F);
     const float turn = glm::radians(property(sky.numbers, "_Rotation", 0.0F));
-    json.member("rotation", builder.mirror(glm::angleAxis(-turn, Vec3(0, 1, 0))));
+    skybox.rotation = builder.mirror(glm::angleAxis(-turn, Vec3(0, 1, 0)));
 }
 
-void add_skybox(SceneBuilder& builder, const Component& settings, JsonWriter& lighting) {
+std::optional<Skybox> skybox_of(SceneBuilder& builder, const Component& settings) {
     const std::optional<ObjectKey> key = builder.hierarchy.asset_at(settings, settings.fields["m_SkyboxMaterial"]);
-    if (!key) return;
+    if (!key) return std::nullopt;
     const bool is_default = key->asset->built_in != BuiltIn::no;
     const SavedMaterial sky =
         is_default ? SavedMaterial{.name = "Default-Skybox"} : load_material(builder.context.library, *key);
     const std::string_view shader = is_default ? procedural : std::string_view(find_shader(builder.context, sky).name);
-    lighting.key("skybox").begin_object().member("material", sky.name).member("shader", shader);
+    Skybox skybox{std::string(sky.name), std::string(shader)};
     if (shader == procedural)
-        add_procedural_sky(sky, lighting);
+        read_procedural_sky(sky, skybox);
     else
-        builder.attempt(no_object, [&] { add_textured_sky(builder, sky, shader, lighting); });
-    lighting.end_object();
+        builder.attempt(no_object, [&] { read_textured_sky(builder, sky, skybox); });
+    return skybox;
 }
 
 } // namespace
 
-void add_environment(SceneBuilder& builder, const Component& render_settings, Value baked_ambient,
-                     JsonWriter& lighting) {
-    add_ambient(builder, render_settings.fields, baked_ambient, lighting);
-    add_fog(render_settings.fields, lighting);
-    builder.attempt(no_object, [&] { add_skybox(builder, render_settings, lighting); });
+void read_render_settings(SceneBuilder& builder, const Component& settings, Value baked_ambient,
+                          Environment& environment) {
+    environment.ambient = ambient_of(builder, settings.fields, baked_ambient);
+    environment.fog = fog_of(settings.fields);
+    builder.attempt(no_object, [&] { environment.skybox = skybox_of(builder, settings); });
 }
 
 } // namespace unprefab

@@ -4,8 +4,8 @@
 
 namespace unprefab {
 
-/// Adds a scene's `ambient`, `fog` and `skybox` to `lighting`. `baked_ambient` is absent unless a LightingData has it.
-void add_environment(SceneBuilder& builder, const Component& render_settings, Value baked_ambient,
-                     JsonWriter& lighting);
+/// Sets a scene's ambient light, fog and skybox. `baked_ambient` is absent unless a LightingData has it.
+void read_render_settings(SceneBuilder& builder, const Component& settings, Value baked_ambient,
+                          Environment& environment);
 
 } // namespace unprefab

@@ -23,8 +23,8 @@ constexpr float gamma = 2.2F;
 
 using Sides = std::array<std::optional<ObjectKey>, faces>;
 struct ImageCache {
-    OnceMap<std::pair<ObjectKey, LightingImage>, std::string> images;
-    OnceMap<std::pair<Sides, std::string>, std::string> skies;
+    OnceMap<std::pair<ObjectKey, LightingImage>, AttachmentPtr> images;
+    OnceMap<std::pair<Sides, std::string>, AttachmentPtr> skies;
 };
 
 /// Stored values stand for (colour x range) to the power of gamma, times alpha to that power if `has_multiplier`.
@@ -86,16 +86,16 @@ std::string name_or(const std::string& name, std::string_view fallback) {
     return name.empty() ? std::string(fallback) : name;
 }
 
-std::string write_lightmap(Context& context, const LightTexture& texture) {
+AttachmentPtr write_lightmap(Context& context, const LightTexture& texture) {
     const int max_size = context.settings.max_texture_size;
     const bool fits = max_size == 0 || std::max(texture->stored_width, texture->stored_height) <= max_size;
     const Bytes file = fits && extension_of(texture->file_name) == ".exr"
                            ? texture->read_bytes()
                            : encode_exr(within(texture.linear(), max_size));
-    return context.attach(folder, name_or(texture->name, "lightmap"), ".exr", file)->path;
+    return context.attach(folder, name_or(texture->name, "lightmap"), ".exr", file);
 }
 
-std::string write_data(Context& context, const LightTexture& texture, bool holds_directions) {
+AttachmentPtr write_data(Context& context, const LightTexture& texture, bool holds_directions) {
     const FloatImage values = within(texture.stored(), context.settings.max_texture_size);
     const size_t mirrored = context.settings.mirror.axis() == Mirror::Axis::x ? 0 : 2;
     Image image(values.width, values.height);
@@ -104,7 +104,7 @@ std::string write_data(Context& context, const LightTexture& texture, bool holds
         image.channels[i] = value > 0 ? static_cast<uint8_t>(std::lround(std::min(value, 1.0F) * UINT8_MAX)) : 0;
     }
     const std::string name = name_or(texture->name, holds_directions ? "directions" : "shadow-mask");
-    return context.attach(folder, name, ".png", encode_png(image, context.pool))->path;
+    return context.attach(folder, name, ".png", encode_png(image, context.pool));
 }
 
 /// A face in Unity's axes, laid out as graphics cards take it.
@@ -114,16 +114,16 @@ using FaceReader = std::function<FloatImage(int face)>;
 template <class Channel>
 void put_face(const Pixels<Channel>& pixels, int face, Mirror::Axis axis, Pixels<Channel>& strip) {
     const int side = strip.height;
-    const bool changes_place = face / 2 == (axis == Mirror::Axis::x ? 0 : 2);
+    const bool is_swapped = face / 2 == (axis == Mirror::Axis::x ? 0 : 2);
     const bool flips_rows = axis == Mirror::Axis::z && face / 2 == 1;
-    const int left = side * (changes_place ? face ^ 1 : face);
+    const int left = side * (is_swapped ? face ^ 1 : face);
     for (int y = 0; y < side; ++y)
         for (int x = 0; x < side; ++x)
             std::copy_n(flips_rows ? pixels.at(x, side - 1 - y) : pixels.at(side - 1 - x, y), 4, strip.at(left + x, y));
 }
 
-std::string write_faces(Context& context, std::string_view name, int side, bool has_high_range,
-                        const FaceReader& read) {
+AttachmentPtr write_faces(Context& context, std::string_view name, int side, bool has_high_range,
+                          const FaceReader& read) {
     side = std::min(size_within(side, side, context.settings.max_texture_size).first, largest_face);
     const Mirror::Axis axis = context.settings.mirror.axis();
     const auto sized = [&](int face) {
@@ -133,11 +133,11 @@ std::string write_faces(Context& context, std::string_view name, int side, bool 
     if (has_high_range) {
         FloatImage strip(int64_t{faces} * side, side);
         context.pool.for_each(faces, [&](int face) { put_face(sized(face), face, axis, strip); });
-        return context.attach(folder, name, ".exr", encode_exr(strip))->path;
+        return context.attach(folder, name, ".exr", encode_exr(strip));
     }
     Image strip(int64_t{faces} * side, side);
     context.pool.for_each(faces, [&](int face) { put_face(to_srgb8(sized(face)), face, axis, strip); });
-    return context.attach(folder, name, ".png", encode_png(strip, context.pool))->path;
+    return context.attach(folder, name, ".png", encode_png(strip, context.pool));
 }
 
 /// `across` and `down` run from -1 to 1.
@@ -157,8 +157,8 @@ FloatImage face_of_panorama(const FloatImage& panorama, int face, int side, floa
     };
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {
-            const Vec2 place = (Vec2(x, y) + 0.5F) * (2.0F / static_cast<float>(side)) - 1.0F;
-            const Vec3 way = direction_of(face, place.x, place.y);
+            const Vec2 point = (Vec2(x, y) + 0.5F) * (2.0F / static_cast<float>(side)) - 1.0F;
+            const Vec3 way = direction_of(face, point.x, point.y);
             const Vec2 uv(glm::fract(0.5F + std::atan2(way.x, way.z) / (2 * pi) - centre),
                           std::acos(std::clamp(way.y, -1.0F, 1.0F)) / pi);
             const Vec2 at = uv * Vec2(panorama.width, panorama.height) - 0.5F;
@@ -181,7 +181,7 @@ struct FaceLayout {
 constexpr FaceLayout face_layouts[] = {
     {6, 1, {0, 1, 2, 3, 4, 5}}, {1, 6, {0, 1, 2, 3, 4, 5}}, {4, 3, {6, 4, 1, 9, 5, 7}}};
 
-std::string write_cubemap(Context& context, const LightTexture& texture, bool is_sky_panorama) {
+AttachmentPtr write_cubemap(Context& context, const LightTexture& texture, bool is_sky_panorama) {
     const std::string name = name_or(texture->name, "cubemap");
     const auto write = [&](int side, const FaceReader& read) {
         return write_faces(context, name, side, texture.has_high_range(), read);
@@ -209,7 +209,7 @@ std::string write_cubemap(Context& context, const LightTexture& texture, bool is
     return write(side, [&](int face) { return face_of_panorama(whole, face, side, is_sky_panorama ? 0.25F : 0); });
 }
 
-std::string write_image(Context& context, ObjectKey key, LightingImage kind) {
+AttachmentPtr write_image(Context& context, ObjectKey key, LightingImage kind) {
     const LightTexture texture(context, key);
     if (kind == LightingImage::lightmap) return write_lightmap(context, texture);
     if (kind == LightingImage::cubemap || kind == LightingImage::panorama)
@@ -217,7 +217,7 @@ std::string write_image(Context& context, ObjectKey key, LightingImage kind) {
     return write_data(context, texture, kind == LightingImage::directions);
 }
 
-std::string write_six_sides(Context& context, const Sides& sides, std::string_view name) {
+AttachmentPtr write_six_sides(Context& context, const Sides& sides, std::string_view name) {
     std::array<std::optional<LightTexture>, faces> textures;
     int side = 1;
     bool has_high_range = false;
@@ -239,13 +239,13 @@ std::string write_six_sides(Context& context, const Sides& sides, std::string_vi
 
 } // namespace
 
-const std::string& attach_lighting_image(Context& context, ObjectKey texture, LightingImage kind) {
+AttachmentPtr attach_lighting_image(Context& context, ObjectKey texture, LightingImage kind) {
     return context.cache<ImageCache>().images.get({texture, kind}, [&] {
         return in_file(texture.asset->source, [&] { return write_image(context, texture, kind); });
     });
 }
 
-const std::string& attach_six_sides(Context& context, const Sides& sides, std::string_view name) {
+AttachmentPtr attach_six_sides(Context& context, const Sides& sides, std::string_view name) {
     return context.cache<ImageCache>().skies.get({sides, std::string(name)},
                                                  [&] { return write_six_sides(context, sides, name); });
 }

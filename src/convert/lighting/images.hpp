@@ -17,12 +17,12 @@ enum class LightingImage {
     panorama,
 };
 
-// These give the file's path below the output folder, make it once per run, and throw Error.
+// These make the file once per run, and throw Error.
 
-const std::string& attach_lighting_image(Context& context, ObjectKey texture, LightingImage kind);
+AttachmentPtr attach_lighting_image(Context& context, ObjectKey texture, LightingImage kind);
 
 /// A cubemap from six textures, in the order above but in Unity's axes. A side without one is grey.
-const std::string& attach_six_sides(Context& context, const std::array<std::optional<ObjectKey>, 6>& sides,
-                                    std::string_view name);
+AttachmentPtr attach_six_sides(Context& context, const std::array<std::optional<ObjectKey>, 6>& sides,
+                               std::string_view name);
 
 } // namespace unprefab

@@ -28,11 +28,11 @@ public:
             add_lightmaps();
             attempt([&] {
                 if (const auto probes = in_bake(bake_.fields["m_LightProbes"]))
-                    add_light_probes(context_, *probes, builder_.root.name, json_);
+                    environment_.light_probes = attach_light_probes(context_, *probes, builder_.root.name);
             });
         }
         if (const Component* settings = hierarchy_.settings(ClassId::render_settings)) {
-            add_environment(builder_, *settings, bake_.fields["m_BakedAmbientProbeInLinear"], json_);
+            read_render_settings(builder_, *settings, bake_.fields["m_BakedAmbientProbeInLinear"], environment_);
             attempt([&] { add_default_reflection(*settings); });
         }
         for (const GameObject& object : hierarchy_.objects()) {
@@ -44,7 +44,8 @@ public:
                                     "a volume's sky, fog and post-processing are not applied");
             }
         }
-        if (!json_.empty()) builder_.scene.extras.key("lighting").begin_object().raw(json_.text()).end_object();
+        if (environment_.ambient || environment_.light_probes || !builder_.scene.lightmaps.empty())
+            builder_.scene.environments.push_back(std::move(environment_));
     }
 
 private:
@@ -72,32 +73,29 @@ private:
         constexpr int64_t directional_specular = 2;
         const Value lightmaps = bake_.fields["m_Lightmaps"];
         if (lightmaps.size() == 0) return;
-        std::vector<JsonWriter> entries(lightmaps.size());
+        std::vector<Lightmap>& entries = builder_.scene.lightmaps;
+        entries.resize(lightmaps.size());
         context_.pool.for_each(entries.size(), [&](size_t i) {
-            const auto add = [&](std::string_view name, Value reference, LightingImage kind) {
+            const auto image = [&](Value reference, LightingImage kind) {
+                AttachmentPtr file;
                 attempt([&] {
-                    if (const auto key = in_bake(reference))
-                        entries[i].member(name, attach_lighting_image(context_, *key, kind));
+                    if (const auto key = in_bake(reference)) file = attach_lighting_image(context_, *key, kind);
                 });
+                return file;
             };
             const Value maps = lightmaps.at(i);
-            add("color", maps["m_Lightmap"], LightingImage::lightmap);
-            context_.report.count("lightmaps", !entries[i].empty());
-            if (entries[i].empty()) return;
-            add("directions", maps["m_DirLightmap"].or_else(maps["m_IndirectLightmap"]), LightingImage::directions);
-            add("shadow_mask", maps["m_ShadowMask"], LightingImage::shadow_mask);
+            entries[i].color = image(maps["m_Lightmap"], LightingImage::lightmap);
+            context_.report.count("lightmaps", entries[i].color != nullptr);
+            if (!entries[i].color) return;
+            entries[i].directions =
+                image(maps["m_DirLightmap"].or_else(maps["m_IndirectLightmap"]), LightingImage::directions);
+            entries[i].shadow_mask = image(maps["m_ShadowMask"], LightingImage::shadow_mask);
         });
-        json_.key("lightmaps").begin_array();
-        for (const JsonWriter& entry : entries) {
-            json_.begin_object().raw(entry.text()).end_object();
-            has_color_.push_back(!entry.empty());
-        }
-        json_.end_array();
         if (bake_.fields["m_LightmapsMode"].integer() == directional_specular && lightmaps.at(0)["m_IndirectLightmap"])
             builder_.warn(
                 Code::approximated, no_object,
                 "these Directional Specular lightmaps hold indirect light half an image to the right of direct light");
-        place_lightmaps();
+        assign_lightmaps();
     }
 
     void find_drawn_meshes() {
@@ -107,18 +105,18 @@ private:
         };
         for (NodeIndex node = 0; node < scene.nodes.size(); ++node)
             if (const std::optional<uint32_t> mesh = scene.nodes[node].mesh) add(node, *mesh);
-        for (const auto& group : scene.lod_groups)
-            for (const LodGroup::Level& level : group->levels)
+        for (const LodGroup& group : scene.lod_groups)
+            for (const LodGroup::Level& level : group.levels)
                 for (const PlacedMesh& placed : level.renderers) add(placed.node, placed.mesh);
     }
 
-    void place_lightmaps() {
+    void assign_lightmaps() {
         find_drawn_meshes();
         const Value ids = bake_.fields["m_LightmappedRendererDataIDs"];
         for (size_t i = 0; i < ids.size(); ++i) {
             const Value data = bake_.fields["m_LightmappedRendererData"].at(i);
             if (const Component* renderer = component_named(ids.at(i)))
-                place(*renderer, data["lightmapIndex"], data["lightmapST"]);
+                assign_lightmap(*renderer, data["lightmapIndex"], data["lightmapST"]);
             else
                 builder_.inform(Code::unresolved_object, no_object,
                                 "the bake names a renderer that the scene no longer has");
@@ -128,7 +126,8 @@ private:
             for (const Component& component : object.components)
                 if (component.class_id == ClassId::mesh_renderer || component.class_id == ClassId::terrain ||
                     component.class_id == ClassId::skinned_mesh_renderer)
-                    place(component, component.fields["m_LightmapIndex"], component.fields["m_LightmapTilingOffset"]);
+                    assign_lightmap(component, component.fields["m_LightmapIndex"],
+                                    component.fields["m_LightmapTilingOffset"]);
     }
 
     /// Throws Error unless the output has the UVs that the bake used.
@@ -141,26 +140,27 @@ private:
                  "got no lightmap; convert a build of the project to get it");
     }
 
-    void place(const Component& renderer, Value index_field, Value tiling) {
+    void assign_lightmap(const Component& renderer, Value index_field, Value tiling) {
         const auto index = static_cast<uint64_t>(index_field.integer(-1));
         const auto drawn = without_lightmap_.find(renderer.owner);
         if (index >= first_reserved_index || drawn == without_lightmap_.end()) return;
-        Node& node = builder_.scene.nodes[drawn->second.first];
+        const NodeIndex node = drawn->second.first;
+        const std::vector<Lightmap>& lightmaps = builder_.scene.lightmaps;
         const Mesh& mesh = builder_.scene.meshes[drawn->second.second];
         without_lightmap_.erase(drawn);
         // A static batch has the scale and offset worked into its UVs.
         const Vec4 st = is_batched(renderer) ? Vec4(1, 1, 0, 0) : vec4_of(tiling, {1, 1, 0, 0});
         const bool fits = builder_.attempt(renderer.owner, [&] {
-            if (index >= has_color_.size() || !is_finite(st))
-                fail(Code::damaged, "its place in lightmap {} of {} cannot be right", index, has_color_.size());
+            if (index >= lightmaps.size() || !is_finite(st))
+                fail(Code::damaged, "its place in lightmap {} of {} cannot be right", index, lightmaps.size());
             require_baked_uvs(renderer);
         });
-        const bool is_placed = fits && has_color_[index];
+        const bool is_placed = fits && lightmaps[index].color;
         context_.report.count("lightmapped_renderers", is_placed);
         if (!is_placed) return;
         const bool has_second_set = !mesh.geometry->uvs[1].empty();
-        node.extras.key("lightmap").begin_object().member("index", index).member("uv_set", has_second_set ? 1 : 0);
-        node.extras.member("scale", Vec2(st)).member("offset", Vec2(st.z, 1 - st.y - st.w)).end_object();
+        builder_.scene.lightmap_uses.push_back(
+            {node, static_cast<uint32_t>(index), has_second_set ? 1 : 0, Vec2(st), {st.z, 1 - st.y - st.w}});
     }
 
     void add_default_reflection(const Component& settings) {
@@ -173,9 +173,8 @@ private:
             key = in_bake(
                 bake_.fields["m_BakedReflectionProbeCubemaps"].at(bake_.fields["m_BakedReflectionProbes"].size()));
         if (!key || key->asset->built_in != BuiltIn::no) return;
-        const std::string& path = attach_lighting_image(context_, *key, LightingImage::cubemap);
-        json_.key("reflection").begin_object().member("cubemap", path);
-        json_.member("intensity", bounded(fields["m_ReflectionIntensity"], 1, 0, largest)).end_object();
+        environment_.reflection = attach_lighting_image(context_, *key, LightingImage::cubemap);
+        environment_.reflection_intensity = bounded(fields["m_ReflectionIntensity"], 1, 0, largest);
     }
 
     std::optional<ObjectKey> baked_cubemap(const Component& probe) const {
@@ -186,26 +185,26 @@ private:
         return hierarchy_.asset_at(probe, probe.fields["m_BakedTexture"]);
     }
 
-    void add_reflection_probe(const Component& probe) {
-        constexpr std::string_view modes[] = {"baked", "realtime", "custom"};
-        const Value fields = probe.fields;
-        if (!probe.is_enabled())
-            return builder_.inform(Code::not_drawn, probe.owner, "a disabled ReflectionProbe was left out");
-        const std::string_view mode = modes[static_cast<size_t>(bounded(fields["m_Mode"], 0, 0, 2))];
-        JsonWriter& json = builder_.scene.nodes[probe.owner].extras.key("reflection_probe").begin_object();
-        json.member("mode", mode).member("size", finite_or_zero(vec3_of(fields["m_BoxSize"])));
-        json.member("offset", builder_.mirror(finite_or_zero(vec3_of(fields["m_BoxOffset"]))));
-        json.member("box_projection", fields["m_BoxProjection"].flag());
-        json.member("blend_distance", bounded(fields["m_BlendDistance"], 0, 0, largest));
-        json.member("importance", fields["m_Importance"].integer(1));
-        json.member("intensity", bounded(fields["m_IntensityMultiplier"], 1, 0, largest));
-        builder_.attempt(probe.owner, [&] {
-            if (mode == "realtime") return;
-            const auto key =
-                mode == "custom" ? hierarchy_.asset_at(probe, fields["m_CustomBakedTexture"]) : baked_cubemap(probe);
-            if (key) json.member("cubemap", attach_lighting_image(context_, *key, LightingImage::cubemap));
+    void add_reflection_probe(const Component& component) {
+        using Mode = ReflectionProbe::Mode;
+        const Value fields = component.fields;
+        if (!component.is_enabled())
+            return builder_.inform(Code::not_drawn, component.owner, "a disabled ReflectionProbe was left out");
+        ReflectionProbe probe{.node = component.owner,
+                              .mode = static_cast<Mode>(bounded(fields["m_Mode"], 0, 0, 2)),
+                              .size = finite_or_zero(vec3_of(fields["m_BoxSize"])),
+                              .offset = builder_.mirror(finite_or_zero(vec3_of(fields["m_BoxOffset"]))),
+                              .has_box_projection = fields["m_BoxProjection"].flag(),
+                              .blend_distance = bounded(fields["m_BlendDistance"], 0, 0, largest),
+                              .importance = fields["m_Importance"].integer(1),
+                              .intensity = bounded(fields["m_IntensityMultiplier"], 1, 0, largest)};
+        builder_.attempt(component.owner, [&] {
+            if (probe.mode == Mode::realtime) return;
+            const auto key = probe.mode == Mode::custom ? hierarchy_.asset_at(component, fields["m_CustomBakedTexture"])
+                                                        : baked_cubemap(component);
+            if (key) probe.cubemap = attach_lighting_image(context_, *key, LightingImage::cubemap);
         });
-        json.end_object();
+        builder_.scene.reflection_probes.push_back(std::move(probe));
     }
 
     static constexpr float largest = 1e9F;
@@ -215,10 +214,10 @@ private:
     const Hierarchy& hierarchy_;
     /// The LightingData, or a built scene's LightmapSettings. Its fields are absent if there is no bake.
     Object bake_;
-    std::vector<bool> has_color_;
+
     /// The node and mesh of each drawn object that has no lightmap yet.
     std::map<ObjectIndex, std::pair<NodeIndex, uint32_t>> without_lightmap_;
-    JsonWriter json_;
+    Environment environment_;
 };
 
 } // namespace

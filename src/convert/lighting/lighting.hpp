@@ -4,8 +4,7 @@
 
 namespace unprefab {
 
-/// Lightmaps, probes, sky, ambient light and fog, as extras and side files. Call it once renderers and terrains have
-/// their nodes.
+/// Lightmaps, probes, sky, ambient light and fog. Renderers and terrains must have their nodes.
 void convert_lighting(SceneBuilder& builder);
 
 } // namespace unprefab

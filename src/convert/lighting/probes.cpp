@@ -1,5 +1,6 @@
 #include "convert/lighting/probes.hpp"
 
+#include "base/json_writer.hpp"
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 
@@ -40,23 +41,23 @@ void write_tetrahedra(JsonWriter& json, Value tetrahedra, size_t probes) {
 
 } // namespace
 
-void write_harmonics(JsonWriter& json, Value harmonics, const Mirror& mirror) {
+Harmonics harmonics_of(Value saved, const Mirror& mirror) {
     constexpr size_t count = std::size(bases);
-    json.begin_array();
+    Harmonics harmonics{};
     for (size_t i = 0; i < count; ++i) {
         const bool turns = mirror.axis() == Mirror::Axis::x ? bases[i].is_odd_in_x : bases[i].is_odd_in_z;
-        const Vec3 saved(harmonics.at(i).real(), harmonics.at(count + i).real(), harmonics.at(2 * count + i).real());
-        json.value(finite_or_zero(saved / (turns ? -bases[i].factor : bases[i].factor)));
+        const Vec3 color(saved.at(i).real(), saved.at(count + i).real(), saved.at(2 * count + i).real());
+        harmonics[i] = finite_or_zero(color / (turns ? -bases[i].factor : bases[i].factor));
     }
-    json.end_array();
+    return harmonics;
 }
 
-void add_light_probes(Context& context, ObjectKey probes, std::string_view name, JsonWriter& lighting) {
+AttachmentPtr attach_light_probes(Context& context, ObjectKey probes, std::string_view name) {
     const Mirror& mirror = context.settings.mirror;
     const Object object = context.library.read(probes);
     const Value positions = object.fields["m_Data"]["m_Positions"];
     const Value coefficients = object.fields["m_BakedCoefficients"];
-    if (coefficients.size() == 0) return;
+    if (coefficients.size() == 0) return nullptr;
     if (positions.size() != coefficients.size())
         fail(Code::damaged, "the light probes have {} positions but {} sets of coefficients", positions.size(),
              coefficients.size());
@@ -64,11 +65,11 @@ void add_light_probes(Context& context, ObjectKey probes, std::string_view name,
     json.begin_object().member("format", 1).key("positions").begin_array();
     for (const Value position : positions) json.value(mirror(finite_or_zero(vec3_of(position))));
     json.end_array().key("harmonics").begin_array();
-    for (const Value harmonics : coefficients) write_harmonics(json, harmonics, mirror);
+    for (const Value harmonics : coefficients) json.array(harmonics_of(harmonics, mirror));
     write_tetrahedra(json.end_array(), object.fields["m_Data"]["m_Tetrahedralization"]["m_Tetrahedra"],
                      positions.size());
     const Bytes file(json.end_object().take());
-    lighting.member("light_probes", context.attach("lighting", fmt::format("{}-probes", name), ".json", file)->path);
+    return context.attach("lighting", fmt::format("{}-probes", name), ".json", file);
 }
 
 } // namespace unprefab

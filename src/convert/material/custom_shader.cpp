@@ -11,13 +11,6 @@ namespace {
 constexpr std::array wrap_names{"repeat", "clamp", "mirror", "mirror_once"};
 constexpr std::array filter_names{"point", "bilinear", "trilinear"};
 
-struct CustomMaterials {
-    std::mutex mutex;
-    /// JSON objects by their id.
-    std::map<std::string, std::string> entries;
-    std::set<std::string> matched_names;
-};
-
 /// Every name that the shader declares or, when only its name is known, that the material saves.
 std::set<std::string_view> property_names(const Properties& properties) {
     std::set<std::string_view> names;
@@ -39,24 +32,24 @@ bool is_number(const Properties& properties, std::string_view name) {
     return declared ? declared->kind == ShaderProperty::Kind::number : !properties.material().colors.contains(name);
 }
 
-void write_texture(const SourceTexture& source, JsonWriter& json) {
+void write_texture(const SourceTexture& source, FieldTree& tree) {
     const Texture& texture = source.texture;
-    json.member("name", texture.name).member("srgb", texture.is_srgb).member("normal_map", texture.is_normal_map);
-    json.member("wrap_u", wrap_names[static_cast<size_t>(texture.wrap_u)]);
-    json.member("wrap_v", wrap_names[static_cast<size_t>(texture.wrap_v)]);
-    json.member("filter", filter_names[static_cast<size_t>(texture.filter)]);
+    tree.member("name", texture.name).member("srgb", texture.is_srgb).member("normal_map", texture.is_normal_map);
+    tree.member("wrap_u", wrap_names[static_cast<size_t>(texture.wrap_u)]);
+    tree.member("wrap_v", wrap_names[static_cast<size_t>(texture.wrap_v)]);
+    tree.member("filter", filter_names[static_cast<size_t>(texture.filter)]);
 }
 
-void write_textures(Context& context, Properties& properties, JsonWriter& json) {
+void write_textures(Context& context, Properties& properties, FieldTree& tree) {
     for (const std::string_view name : property_names(properties)) {
         const SavedMaterial::TextureSlot* slot = properties.slot(name);
         const std::optional<const SourceTexture*> source = properties.texture(name);
         if (!slot && !source) continue;
-        json.key(name).begin_object();
-        json.member("scale", slot ? slot->scale : Vec2(1)).member("offset", slot ? slot->offset : Vec2(0));
+        tree.key(name).begin_object();
+        tree.member("scale", slot ? slot->scale : Vec2(1)).member("offset", slot ? slot->offset : Vec2(0));
         std::shared_ptr<const Attachment> image;
         if (source && *source) {
-            write_texture(**source, json);
+            write_texture(**source, tree);
             if ((*source)->texture.layers == 1)
                 image = whole_image(context, **source, ImageRole::color_and_alpha).image;
             else
@@ -66,67 +59,47 @@ void write_textures(Context& context, Properties& properties, JsonWriter& json) 
         // The list is read without the glTF files, so an image that they embed needs a file too.
         if (image && !image->embedded.empty())
             image = context.attach("textures", image->name, extension_of(image->path), image->embedded);
-        image ? json.member("file", image->path) : json.key("file").null();
-        json.end_object();
+        image ? tree.member("file", image->path) : tree.key("file").null();
+        tree.end_object();
     }
 }
 
-std::string entry_of(Context& context, std::string_view id, const FoundShader& shader, Properties& properties) {
+FieldTree values_of(Context& context, std::string_view id, const FoundShader& shader, Properties& properties) {
     const SavedMaterial& saved = properties.material();
-    JsonWriter json;
-    json.begin_object().member("id", id).member("name", saved.name).member("source", saved.asset->source);
-    json.member("shader", shader.name).member("render_queue", saved.render_queue).key("keywords").array(saved.keywords);
+    FieldTree tree;
+    tree.begin_object().member("id", id).member("name", saved.name).member("source", saved.asset->source);
+    tree.member("shader", shader.name).member("render_queue", saved.render_queue).key("keywords").begin_array();
+    for (const auto& keyword : saved.keywords) tree.value(keyword);
+    tree.end_array();
     for (const bool numbers : {true, false}) {
-        json.key(numbers ? "numbers" : "colors").begin_object();
+        tree.key(numbers ? "numbers" : "colors").begin_object();
         for (const std::string_view name : property_names(properties)) {
             const std::optional<Vec4> value = properties.value(name);
             if (!value || is_number(properties, name) != numbers) continue;
-            numbers ? json.member(name, value->x) : json.member(name, *value);
+            numbers ? tree.member(name, value->x) : tree.member(name, *value);
         }
-        json.end_object();
+        tree.end_object();
     }
-    json.key("textures").begin_object();
-    write_textures(context, properties, json);
-    return json.end_object().end_object().take();
+    tree.key("textures").begin_object();
+    write_textures(context, properties, tree);
+    tree.end_object().end_object();
+    return tree;
 }
 
 } // namespace
 
 void keep_for_custom_shader(Context& context, ObjectKey key, const FoundShader& shader, Properties& properties,
                             Material& material) {
-    std::set<std::string> matched;
+    std::vector<std::string> matched;
     for (const std::string& name : context.settings.custom_shaders)
         if (equal_ignoring_case(name, shader.name) || (shader.guid && equal_ignoring_case(name, shader.guid.text())))
-            matched.insert(name);
+            matched.push_back(name);
     if (matched.empty()) return;
 
     const std::string id = fmt::format("{}:{}", key.asset->source, key.id);
     material.uses_vertex_colors = material.uses_all_uv_sets = true;
-    material.extras.member("id", id);
-    std::string entry = entry_of(context, id, shader, properties);
-
-    trace::forbid_reuse();
-    auto& all = context.cache<CustomMaterials>();
-    const std::scoped_lock lock(all.mutex);
-    all.matched_names.merge(matched);
-    // Two inputs may hold the same path; which one stays must not depend on timing.
-    std::string& kept = all.entries[id];
-    kept = std::max(kept, entry);
-}
-
-std::string custom_materials_json(Context& context) {
-    const auto& all = context.cache<CustomMaterials>();
-    for (const std::string& name : context.settings.custom_shaders) {
-        if (all.matched_names.contains(name)) continue;
-        context.report.warn(Code::no_match, {},
-                            fmt::format("no converted material has the shader \"{}\"; "
-                                        "`shaders` in report.json lists those in use",
-                                        name));
-    }
-    JsonWriter json;
-    json.begin_object().member("format", 1).key("materials").begin_array();
-    for (const auto& [id, entry] : all.entries) json.raw(entry);
-    return json.end_array().end_object().take();
+    material.custom = std::make_shared<const CustomMaterial>(
+        CustomMaterial{id, std::move(matched), values_of(context, id, shader, properties)});
 }
 
 } // namespace unprefab

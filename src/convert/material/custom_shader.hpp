@@ -6,8 +6,8 @@
 
 namespace unprefab {
 
-/// If the settings name the shader as the user's own: keeps the material's values for materials.json, marks it so that
-/// its meshes keep their vertex colours and UV sets, and gives it the `id` of its entry.
+/// If the settings name the shader as the user's own: gives the material its `custom` values, and marks it so
+/// that its meshes keep their vertex colours and UV sets.
 void keep_for_custom_shader(Context& context, ObjectKey key, const FoundShader& shader, Properties& properties,
                             Material& material);
 

@@ -19,7 +19,7 @@ int uv_set_of(const Signal& signal, int fallback) {
     return signal.is_present && set >= 0 && set < Geometry::uv_sets ? static_cast<int>(set) : fallback;
 }
 
-Placement placement_of(Vec4 tiling, int uv_set) {
+UvPlacement placement_of(Vec4 tiling, int uv_set) {
     return {{tiling.x, tiling.y}, {tiling.z, tiling.w}, uv_set};
 }
 
@@ -185,7 +185,7 @@ Signal Evaluator::property(std::string_view name) {
     return Signal(*value);
 }
 
-Signal Evaluator::texture(std::string_view name, const Placement& placement) {
+Signal Evaluator::texture(std::string_view name, const UvPlacement& placement) {
     const std::optional<const SourceTexture*> source = properties_.texture(name);
     Signal signal;
     if (!source || !*source || (*source)->texture.shape != TextureShape::flat) {

@@ -44,7 +44,7 @@ private:
     Signal first_present(const Formula& formula);
     Signal arithmetic(const Formula& formula);
     Signal property(std::string_view name);
-    Signal texture(std::string_view name, const Placement& placement);
+    Signal texture(std::string_view name, const UvPlacement& placement);
     Signal texture_like(std::string_view words);
     Signal tiling(std::string_view name) const;
     Signal state(std::string_view name) const;

@@ -76,7 +76,8 @@ MaterialPtr convert_saved(Context& context, const SavedMaterial& saved, const Fo
         }
         material.name = saved.name;
         material.shader = shader.name;
-        material.extras.member("source", saved.asset->source).member("shader", shader.name);
+        material.source = {saved.asset->source,
+                           saved.asset->data || saved.asset->built_in != BuiltIn::no ? saved.asset : nullptr, id};
         keep_for_custom_shader(context, {saved.asset, id}, shader, properties, material);
         report_mapping(context.report, {saved.asset->source, saved.name}, shader, choice, maps.losses);
         return std::make_shared<Material>(std::move(material));

@@ -15,7 +15,4 @@ std::shared_ptr<const Material> known_material(Context& context, const Guid& gui
 /// For a slot that is empty or whose material is missing.
 std::shared_ptr<const Material> stand_in_material(Context& context);
 
-/// The content of materials.json, once all materials are converted. It warns of a name that no shader had.
-std::string custom_materials_json(Context& context);
-
 } // namespace unprefab

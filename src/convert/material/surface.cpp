@@ -181,10 +181,8 @@ private:
                 const ImageRole role =
                     key.find("normal") == std::string::npos ? ImageRole::color_and_alpha : ImageRole::normals;
                 material_.extra_maps.emplace_back(key, maps_.whole(first, role));
-            } else if (signal.factors() == Vec4(first.factor)) {
-                material_.extras.member(key, first.factor);
             } else {
-                material_.extras.member(key, signal.factors());
+                material_.extra_factors.emplace_back(key, signal.factors());
             }
         }
     }

@@ -5,7 +5,7 @@
 
 namespace unprefab {
 
-/// All but the name and the extras `source` and `shader`.
+/// All but the name, the source and the shader.
 Material build_surface(Evaluator& evaluator, MapMaker& maps);
 
 /// Nothing unless the family has a shade colour.

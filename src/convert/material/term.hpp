@@ -14,12 +14,12 @@ struct SourceTexture {
 };
 
 /// Where a texture lies on a mesh, in Unity's UV space.
-struct Placement {
+struct UvPlacement {
     Vec2 scale{1};
     Vec2 offset{0};
     int uv_set = 0;
 
-    friend bool operator==(const Placement&, const Placement&) = default;
+    friend bool operator==(const UvPlacement&, const UvPlacement&) = default;
 };
 
 /// One channel of a texture.
@@ -28,7 +28,7 @@ struct Sample {
     int channel = 0;
     /// It is decoded from sRGB. Data is taken as stored.
     bool is_color = false;
-    Placement placement;
+    UvPlacement placement;
 };
 
 enum class PixelOperation { sample, add, multiply, divide, minimum, maximum, power, less };

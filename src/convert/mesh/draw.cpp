@@ -3,6 +3,7 @@
 #include "convert/material/material.hpp"
 #include "convert/mesh/probuilder.hpp"
 #include "convert/mesh/static_batch.hpp"
+#include "convert/source_asset.hpp"
 
 #include <set>
 
@@ -41,7 +42,7 @@ public:
 
     Draw draw_of(const Component& renderer) {
         Draw draw{&renderer};
-        builder_.attempt(renderer.owner, [&] { draw.mesh = mesh_of(renderer); });
+        builder_.attempt(renderer.owner, [&] { draw.mesh = mesh_of(renderer, draw.source); });
         if (!draw.mesh) return draw;
         for (const Value slot : renderer.fields["m_Materials"])
             draw.materials.push_back(slot_material(builder_, renderer, slot));
@@ -49,11 +50,12 @@ public:
     }
 
 private:
-    ConvertedMesh mesh_of(const Component& renderer) {
+    ConvertedMesh mesh_of(const Component& renderer, SourceAsset& source) {
         const std::optional<ObjectKey> key = mesh_key(hierarchy_, renderer);
         // ProBuilder rebuilds its mesh on loading, so one that is absent or was not saved does not matter.
         if (!key || (key->asset->built_in == BuiltIn::no && !context_.library.class_of(*key)))
             if (ConvertedMesh mesh = probuilder_mesh(renderer.owner)) return mesh;
+        if (key && !is_batched(renderer)) source = source_asset(*key);
         if (key) return without_batch(builder_, renderer, convert_mesh(context_, *key));
         builder_.inform(Code::not_drawn, renderer.owner,
                         "a renderer has no mesh; a script may make one when the game runs");

@@ -11,6 +11,8 @@ struct Draw {
     ConvertedMesh mesh; ///< null if it has none, which has been reported
     /// One for each of the renderer's slots.
     std::vector<std::shared_ptr<const Material>> materials;
+    /// Empty for a mesh that was built for this renderer.
+    SourceAsset source;
 };
 
 /// The mesh that the renderer or its MeshFilter names. Throws Error.

@@ -54,8 +54,7 @@ void convert_lod_groups(SceneBuilder& builder, const std::map<const Component*, 
                     level.renderers.push_back(found->second);
             group.levels.push_back(std::move(level));
         }
-        if (!group.levels.empty())
-            builder.scene.lod_groups.push_back(std::make_shared<const LodGroup>(std::move(group)));
+        if (!group.levels.empty()) builder.scene.lod_groups.push_back(std::move(group));
     }
 }
 

@@ -78,31 +78,31 @@ private:
 
 void name_from_transforms(const Library& library, std::span<const std::optional<ObjectKey>> transforms,
                           std::span<NamedBone> bones) {
-    std::map<ObjectKey, size_t> places;
+    std::map<ObjectKey, size_t> indices;
     for (size_t i = 0; i < std::min(transforms.size(), bones.size()); ++i)
-        if (transforms[i]) places.emplace(*transforms[i], i);
+        if (transforms[i]) indices.emplace(*transforms[i], i);
     const auto linked = [&](ObjectKey from, std::string_view field) {
         return library.resolve(*from.asset, library.read(from).fields[field]);
     };
-    for (const auto& [transform, place] : places) {
-        NamedBone& bone = bones[place];
+    for (const auto& [transform, index] : indices) {
+        NamedBone& bone = bones[index];
         if (const auto owner = linked(transform, "m_GameObject")) bone.name = library.read(*owner).name();
         std::optional<ObjectKey> above = linked(transform, "m_Father");
-        for (int depth = 0; above && !places.contains(*above) && depth < limits::hierarchy_depth; ++depth)
+        for (int depth = 0; above && !indices.contains(*above) && depth < limits::hierarchy_depth; ++depth)
             above = linked(*above, "m_Father");
-        if (above && places.contains(*above)) bone.parent = places.at(*above);
+        if (above && indices.contains(*above)) bone.parent = indices.at(*above);
     }
 }
 
 void name_from_paths(const BoneSources& sources, std::span<const uint32_t> hashes, std::span<NamedBone> bones) {
-    std::map<std::string_view, size_t> places;
+    std::map<std::string_view, size_t> indices;
     for (size_t i = 0; i < std::min(hashes.size(), bones.size()); ++i)
         if (const auto path = sources.paths.find(hashes[i]); path != sources.paths.end() && !path->second.empty())
-            places.emplace(path->second, i);
-    for (const auto& [path, place] : places) {
-        bones[place].name = file_name_of(path);
-        for (std::string_view above = folder_of(path); !above.empty() && !bones[place].parent; above = folder_of(above))
-            if (places.contains(above)) bones[place].parent = places.at(above);
+            indices.emplace(path->second, i);
+    for (const auto& [path, index] : indices) {
+        bones[index].name = file_name_of(path);
+        for (std::string_view above = folder_of(path); !above.empty() && !bones[index].parent; above = folder_of(above))
+            if (indices.contains(above)) bones[index].parent = indices.at(above);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/trace.hpp"
 #include "convert/mesh/lone_skeleton.hpp"
 #include "convert/permanent_ids.hpp"
+#include "convert/source_asset.hpp"
 #include "scene/repair.hpp"
 
 #include <deque>
@@ -80,7 +81,7 @@ Scene convert_lone_mesh(Context& context, ObjectKey key) {
     const ConvertedMesh converted = load_and_convert(context, key, context.report);
     Scene scene{.name = converted->name};
     Node& node = scene.nodes.emplace_back(Node{.name = converted->name, .id = derived_id(*key.asset, {&key.id, 1})});
-    Mesh mesh{converted->name, geometry_of(converted)};
+    Mesh mesh{.name = converted->name, .geometry = geometry_of(converted), .source = source_asset(key)};
     for (uint32_t submesh = 0; submesh < mesh.geometry->submeshes.size(); ++submesh)
         if (!mesh.geometry->submeshes[submesh].indices.empty()) mesh.primitives.push_back({submesh});
     if (mesh.primitives.empty()) {

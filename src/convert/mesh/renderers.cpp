@@ -14,8 +14,6 @@ namespace {
 
 constexpr std::string_view total = "renderers";
 
-enum class ShadowMode { off, on, two_sided, only };
-
 ShadowMode shadow_mode(const Component& renderer) {
     return static_cast<ShadowMode>(renderer.fields["m_CastShadows"].integer(1) & 3);
 }
@@ -86,29 +84,29 @@ public:
         Key key{mesh.geometry.get(), mesh.is_skinned, {}};
         for (const Primitive& primitive : mesh.primitives)
             std::get<2>(key).emplace_back(primitive.submesh, primitive.material.get());
-        const auto [place, is_new] = places_.try_emplace(std::move(key), scene_.meshes.size());
+        const auto [entry, is_new] = indices_.try_emplace(std::move(key), scene_.meshes.size());
         if (is_new) fill_color_sets(scene_.meshes.emplace_back(std::move(mesh)), color_rules_);
-        return place->second;
+        return entry->second;
     }
 
 private:
     using Key = std::tuple<const Geometry*, bool, std::vector<std::pair<uint32_t, const Material*>>>;
     Scene& scene_;
     std::span<const ColorRule> color_rules_;
-    std::map<Key, uint32_t> places_;
+    std::map<Key, uint32_t> indices_;
 };
 
-std::optional<PlacedMesh> place(SceneBuilder& builder, const Draw& draw, MeshTable& meshes, bool is_far) {
+std::optional<PlacedMesh> add_renderer(SceneBuilder& builder, const Draw& draw, MeshTable& meshes, bool is_far) {
     if (!draw.mesh) return std::nullopt;
     std::vector<Primitive> primitives = primitives_of(builder, draw);
     if (primitives.empty()) return std::nullopt;
     const ShadowMode shadows = shadow_mode(*draw.renderer);
     PlacedMesh placed{.skin = convert_skin(builder, draw), .is_shadow_only = shadows == ShadowMode::only};
     placed.node = node_for(builder, *draw.renderer);
-    placed.mesh = meshes.add({draw.mesh->name, geometry_of(draw.mesh), std::move(primitives), placed.skin.has_value()});
+    placed.mesh = meshes.add(
+        {draw.mesh->name, geometry_of(draw.mesh), std::move(primitives), placed.skin.has_value(), false, draw.source});
     Node& node = builder.scene.nodes[placed.node];
-    constexpr std::string_view mode_names[] = {"off", "on", "two-sided", "only"};
-    if (shadows != ShadowMode::on) node.extras.member("shadows", mode_names[static_cast<int>(shadows)]);
+    if (shadows != ShadowMode::on) node.shadows = shadows;
     if (is_far) return placed;
     if (placed.is_shadow_only) {
         builder.scene.shadow_casters.push_back(placed);
@@ -129,6 +127,7 @@ NodeIndex node_for(SceneBuilder& builder, const Component& renderer) {
     const bool needs_helper = builder.scene.nodes[renderer.owner].mesh || (may_hide && has_children);
     const NodeIndex node = needs_helper ? builder.add_helper(renderer.owner, object.name) : renderer.owner;
     builder.scene.nodes[node].is_hidden |= !renderer.is_enabled();
+    if (needs_helper) builder.scene.nodes[node].object = renderer.entry;
     return node;
 }
 
@@ -138,7 +137,7 @@ void convert_renderers(SceneBuilder& builder) {
     MeshTable meshes(builder);
     std::map<const Component*, PlacedMesh> converted;
     for (const Draw& draw : prepare_draws(builder, drawn_renderers(builder, far))) {
-        const std::optional<PlacedMesh> placed = place(builder, draw, meshes, far.contains(draw.renderer));
+        const std::optional<PlacedMesh> placed = add_renderer(builder, draw, meshes, far.contains(draw.renderer));
         builder.context.report.count(total, placed.has_value());
         if (placed && all_lods) converted.emplace(draw.renderer, *placed);
     }

@@ -83,7 +83,7 @@ std::vector<Transform> DetailMap::scatter(size_t layer, double per_unit) const {
     const float alignment = bounded(prototype["alignToGround"], 0, 0, 1);
     const Vec3 up(0, 1, 0);
     Dice dice(static_cast<uint64_t>(prototype["noiseSeed"].integer()) + layer);
-    std::vector<Transform> places;
+    std::vector<Transform> transforms;
     const auto add = [&](glm::ivec2 cell) {
         const Vec2 share = (Vec2(cell) + Vec2{dice.roll(), dice.roll()}) / static_cast<float>(side_);
         const Vec2 size = glm::mix(sizes.first, sizes.second, dice.roll());
@@ -92,7 +92,7 @@ std::vector<Transform> DetailMap::scatter(size_t layer, double per_unit) const {
         if (field_.is_hole(ground.x, ground.y)) return;
         const Vec3 axis = glm::normalize(glm::mix(up, field_.normal(ground.x, ground.y), alignment));
         const Quat lean = glm::normalize(Quat(1 + axis.y, glm::cross(up, axis)));
-        places.push_back({field_.point(share), lean * turn, {size.x, size.y, size.x}});
+        transforms.push_back({field_.point(share), lean * turn, {size.x, size.y, size.x}});
     };
     for (const Patch& patch : layers_.at(layer)) {
         for (int i = 0; i < patch_side_ * patch_side_; ++i) {
@@ -101,7 +101,7 @@ std::vector<Transform> DetailMap::scatter(size_t layer, double per_unit) const {
                 add(patch.corner + glm::ivec2(i % patch_side_, i / patch_side_));
         }
     }
-    return places;
+    return transforms;
 }
 
 } // namespace unprefab

@@ -6,7 +6,7 @@
 
 namespace unprefab {
 
-/// How densely each kind of detail is painted. Unity saves no places: it scatters the plants when it draws them.
+/// How densely each kind of detail is painted. Unity saves no positions: it scatters the plants when it draws them.
 class DetailMap {
 public:
     /// From a TerrainData's m_DetailDatabase. Throws Error.

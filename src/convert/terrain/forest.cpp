@@ -8,10 +8,10 @@
 
 namespace unprefab {
 
-std::vector<Transform> Grove::places(bool has_lod_group) const {
-    std::vector<Transform> result = saved_places;
+std::vector<Transform> Grove::transforms(bool has_lod_group) const {
+    std::vector<Transform> result = saved_transforms;
     if (!has_lod_group)
-        for (Transform& place : result) place.rotation = Transform().rotation;
+        for (Transform& transform : result) transform.rotation = Transform().rotation;
     return result;
 }
 
@@ -23,18 +23,18 @@ Forest read_forest(Value terrain_data) {
     for (const Value tree : database["m_TreeInstances"]) {
         const auto index = static_cast<uint64_t>(tree["index"].integer());
         const float width = tree["widthScale"].real(1);
-        const Transform place{vec3_of(tree["position"]) * size,
-                              glm::angleAxis(tree["rotation"].real(), Vec3(0, 1, 0)),
-                              {width, tree["heightScale"].real(1), width}};
-        if (index < forest.groves.size() && is_finite(place.position) &&
-            is_finite(Vec4(place.scale, place.rotation.w))) {
-            forest.groves[index].saved_places.push_back(place);
+        const Transform transform{vec3_of(tree["position"]) * size,
+                                  glm::angleAxis(tree["rotation"].real(), Vec3(0, 1, 0)),
+                                  {width, tree["heightScale"].real(1), width}};
+        if (index < forest.groves.size() && is_finite(transform.position) &&
+            is_finite(Vec4(transform.scale, transform.rotation.w))) {
+            forest.groves[index].saved_transforms.push_back(transform);
             forest.is_tinted |= color_of(tree["color"]) != Vec4(1);
         } else {
             ++forest.damaged;
         }
     }
-    std::erase_if(forest.groves, [](const Grove& grove) { return grove.saved_places.empty(); });
+    std::erase_if(forest.groves, [](const Grove& grove) { return grove.saved_transforms.empty(); });
     return forest;
 }
 

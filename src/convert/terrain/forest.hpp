@@ -11,16 +11,16 @@ struct Grove {
     /// A reference that stands in the TerrainData.
     Value prefab;
     /// In Unity's space, from the terrain's corner.
-    std::vector<Transform> saved_places;
+    std::vector<Transform> saved_transforms;
 
     /// Unity turns only those trees that have levels of detail.
-    std::vector<Transform> places(bool has_lod_group) const;
+    std::vector<Transform> transforms(bool has_lod_group) const;
 };
 
 struct Forest {
     /// None is empty.
     std::vector<Grove> groves;
-    /// Trees with no prototype or no finite place.
+    /// Trees with no prototype or no finite position.
     size_t damaged = 0;
     bool is_tinted = false;
 };

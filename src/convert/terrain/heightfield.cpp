@@ -173,11 +173,11 @@ Vec3 Heightfield::normal(int x, int z) const {
 }
 
 Vec3 Heightfield::point(Vec2 share) const {
-    const Vec2 place = glm::clamp(share, 0.0F, 1.0F) * static_cast<float>(cells);
-    const Point cell = glm::min(Point(place), cells - 1);
-    const Vec2 within = place - Vec2(cell);
+    const Vec2 position = glm::clamp(share, 0.0F, 1.0F) * static_cast<float>(cells);
+    const Point cell = glm::min(Point(position), cells - 1);
+    const Vec2 within = position - Vec2(cell);
     const auto row = [&](int z) { return glm::mix<float>(at(cell.x, z), at(cell.x + 1, z), within.x); };
-    return Vec3(place.x, glm::mix(row(cell.y), row(cell.y + 1), within.y), place.y) * step();
+    return Vec3(position.x, glm::mix(row(cell.y), row(cell.y + 1), within.y), position.y) * step();
 }
 
 Vec3 terrain_size(Value terrain_data) {

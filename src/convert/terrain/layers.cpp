@@ -30,7 +30,8 @@ struct Layer {
     float metallic = 0;
     float smoothness = 0;
     SmoothnessSource smoothness_source = SmoothnessSource::constant;
-    JsonWriter extras;
+    /// As Unity has it. The members above are what is painted.
+    TerrainLayer saved;
 };
 
 Vec2 bounded_pair(Value field, float fallback) {
@@ -50,7 +51,7 @@ public:
     LayerConverter(SceneBuilder& builder, ObjectIndex object, const Object& data, Vec2 size)
         : builder_(builder), context_(builder.context), object_(object), data_(data), size_(size) {}
 
-    std::shared_ptr<const Material> convert(JsonWriter& extras) {
+    std::shared_ptr<const Material> convert(Terrain& terrain) {
         const Value database = data_.fields["m_SplatDatabase"];
         const Value entries = database["m_TerrainLayers"].or_else(database["m_Splats"]);
         if (entries.size() == 0) return nullptr;
@@ -60,12 +61,9 @@ public:
         context_.pool.for_each(layers_.size(), [&](size_t i) {
             builder_.attempt(object_, [&] { read_layer(entries.at(i), layers_[i]); });
         });
-        extras.key("layers").begin_array();
-        for (const Layer& layer : layers_) extras.begin_object().raw(layer.extras.text()).end_object();
-        extras.end_array().key("weight_maps").begin_array();
+        for (const Layer& layer : layers_) terrain.layers.push_back(layer.saved);
         for (size_t i = 0; i * layers_per_map < layers_.size(); ++i)
-            add_weight_map(database["m_AlphaTextures"].at(i), extras);
-        extras.end_array();
+            add_weight_map(database["m_AlphaTextures"].at(i), terrain);
         return material();
     }
 
@@ -76,7 +74,7 @@ private:
         const std::optional<ObjectKey> key = context_.library.resolve(*data_.key.asset, entry);
         if (!key) fail(Code::approximated, "an empty terrain layer was painted grey");
         const Object asset = context_.library.read(*key);
-        layer.extras.member("name", asset.name());
+        layer.saved.name = asset.name();
         read_fields(*key->asset, asset.fields, layer);
     }
 
@@ -91,33 +89,40 @@ private:
         layer.smoothness = bounded(fields["m_Smoothness"].or_else(fields["smoothness"]), 0, 0, 1);
         const Value remap = fields["m_DiffuseRemapMax"];
         const Vec3 tint(bounded(remap["x"], 1, 0, 1), bounded(remap["y"], 1, 0, 1), bounded(remap["z"], 1, 0, 1));
-        layer.extras.member("tile_size", layer.tile_size).member("tile_offset", layer.tile_offset).member("tint", tint);
-        layer.extras.member("metallic", layer.metallic).member("smoothness", layer.smoothness);
-        layer.extras.member("normal_scale", bounded(fields["m_NormalScale"], 1, -largest_factor, largest_factor));
+        TerrainLayer& saved = layer.saved;
+        saved = {true,
+                 saved.name,
+                 layer.tile_size,
+                 layer.tile_offset,
+                 tint,
+                 layer.metallic,
+                 layer.smoothness,
+                 bounded(fields["m_NormalScale"], 1, -largest_factor, largest_factor)};
 
-        layer.colors = add_map(from, fields["m_DiffuseTexture"].or_else(fields["texture"]), "color_map", layer);
+        layer.colors = add_map(from, fields["m_DiffuseTexture"].or_else(fields["texture"]), saved.color_map);
         layer.tint = layer.colors ? tint : tint * missing_grey;
-        add_map(from, fields["m_NormalMapTexture"].or_else(fields["normalMap"]), "normal_map", layer);
+        add_map(from, fields["m_NormalMapTexture"].or_else(fields["normalMap"]), saved.normal_map, true);
         if (Reference::of(fields["m_MaskMapTexture"]).is_null()) {
             layer.smoothness_source = static_cast<SmoothnessSource>(bounded(fields["m_SmoothnessSource"], 1, 0, 2));
-        } else if (add_map(from, fields["m_MaskMapTexture"], "mask_map", layer)) {
-            layer.extras.member("mask_min", vec4_of(fields["m_MaskMapRemapMin"]));
-            layer.extras.member("mask_max", vec4_of(fields["m_MaskMapRemapMax"], Vec4(1)));
+        } else if (add_map(from, fields["m_MaskMapTexture"], saved.mask_map)) {
+            saved.mask_min = vec4_of(fields["m_MaskMapRemapMin"]);
+            saved.mask_max = vec4_of(fields["m_MaskMapRemapMax"], Vec4(1));
         }
     }
 
-    std::optional<ObjectKey> add_map(const Asset& from, Value reference, std::string_view name, Layer& layer) const {
+    std::optional<ObjectKey> add_map(const Asset& from, Value reference, AttachmentPtr& map,
+                                     bool is_normal_map = false) const {
         std::optional<ObjectKey> added;
         builder_.attempt(object_, [&] {
             const std::optional<ObjectKey> key = context_.library.resolve(from, reference);
-            if (key) layer.extras.member(name, attach_texture(context_, *key, name == "normal_map"));
+            if (key) map = attach_texture(context_, *key, is_normal_map);
             added = key;
         });
         return added;
     }
 
     /// Without its first map, a terrain shows its first layer.
-    void add_weight_map(Value reference, JsonWriter& extras) {
+    void add_weight_map(Value reference, Terrain& terrain) {
         Image image(1, 1);
         std::ranges::fill(image.span(), 0);
         image.channels[0] = weights_.empty() ? UINT8_MAX : 0;
@@ -127,7 +132,7 @@ private:
             image = decode_pixels(load_texture(context_.library, *key), {.raw = true}, context_.pool);
         });
         const std::string name = fmt::format("{}-weights{}", data_.name(), weights_.size());
-        extras.value(context_.attach("terrain", name, ".png", encode_png(image, context_.pool))->path);
+        terrain.weight_maps.push_back(context_.attach("terrain", name, ".png", encode_png(image, context_.pool)));
         weights_.push_back(std::move(image));
     }
 
@@ -203,8 +208,8 @@ private:
 } // namespace
 
 std::shared_ptr<const Material> convert_layers(SceneBuilder& builder, ObjectIndex object, const Object& terrain_data,
-                                               Vec2 size, JsonWriter& extras) {
-    return LayerConverter(builder, object, terrain_data, size).convert(extras);
+                                               Vec2 size, Terrain& terrain) {
+    return LayerConverter(builder, object, terrain_data, size).convert(terrain);
 }
 
 } // namespace unprefab

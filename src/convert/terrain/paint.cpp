@@ -13,16 +13,16 @@ struct Tap {
 };
 
 Tap repeating_tap(double coordinate, int size) {
-    const double place = (coordinate - std::floor(coordinate)) * size - 0.5;
-    const int first = static_cast<int>(std::floor(place));
-    return {(first + size) % size, (first + 1) % size, static_cast<float>(place - first)};
+    const double position = (coordinate - std::floor(coordinate)) * size - 0.5;
+    const int first = static_cast<int>(std::floor(position));
+    return {(first + size) % size, (first + 1) % size, static_cast<float>(position - first)};
 }
 
 /// The outermost weights lie on the terrain's edge.
 Tap weight_tap(double coordinate, int size) {
-    const double place = coordinate * (size - 1);
-    const int first = static_cast<int>(place);
-    return {first, std::min(first + 1, size - 1), static_cast<float>(place - first)};
+    const double position = coordinate * (size - 1);
+    const int first = static_cast<int>(position);
+    return {first, std::min(first + 1, size - 1), static_cast<float>(position - first)};
 }
 
 class Painter {

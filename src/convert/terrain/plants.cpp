@@ -32,27 +32,27 @@ Transform repaired(Transform transform) {
 } // namespace
 
 Planter::Prototype Planter::load(ObjectKey key) {
-    const Hierarchy hierarchy = load_plant(builder_.context.library, prefabs_, key);
+    const Hierarchy hierarchy = load_plant(builder_.context.library, builder_.context.prefabs, key);
     const Root root{RootKind::prefab, key.asset->source, std::string(hierarchy[0].name), key};
-    SceneBuilder plant(builder_.context, root, hierarchy);
-    convert_renderers(plant);
+    SceneBuilder parts(builder_.context, root, hierarchy);
+    convert_renderers(parts);
 
     Prototype prototype{.name = root.name,
-                        .scale = plant.scene.nodes[0].local.scale,
+                        .scale = parts.scene.nodes[0].local.scale,
                         .has_lod_group = hierarchy[0].find(ClassId::lod_group) != nullptr};
     std::vector<Mesh>& meshes = builder_.scene.meshes;
-    std::map<uint32_t, uint32_t> places;
+    std::map<uint32_t, uint32_t> mesh_indices;
     std::vector<Mat4> matrices;
-    for (Node& node : plant.scene.nodes) {
+    for (Node& node : parts.scene.nodes) {
         const bool is_top = node.parent == no_node;
         const Mat4 matrix = matrices.emplace_back(is_top ? Mat4(1) : matrices[node.parent] * node.local.matrix());
-        node.is_hidden |= !is_top && plant.scene.nodes[node.parent].is_hidden;
+        node.is_hidden |= !is_top && parts.scene.nodes[node.parent].is_hidden;
         if (!node.mesh || node.is_hidden) continue;
-        const auto [place, is_new] = places.try_emplace(*node.mesh, meshes.size());
-        if (is_new) meshes.emplace_back(plant.scene.meshes[*node.mesh]).is_skinned = false;
-        prototype.parts.push_back({node.name, place->second, repaired(Transform::of(matrix))});
+        const auto [entry, is_new] = mesh_indices.try_emplace(*node.mesh, meshes.size());
+        if (is_new) meshes.emplace_back(parts.scene.meshes[*node.mesh]).is_skinned = false;
+        prototype.parts.push_back({node.name, entry->second, repaired(Transform::of(matrix))});
         const Mat4 scaled = Transform{.scale = prototype.scale}.matrix() * matrix;
-        prototype.width = std::max(prototype.width, footprint_of(*meshes[place->second].geometry, scaled));
+        prototype.width = std::max(prototype.width, footprint_of(*meshes[entry->second].geometry, scaled));
     }
     return prototype;
 }
@@ -62,38 +62,39 @@ const Planter::Prototype& Planter::prototype(const TerrainSite& site, Value refe
     builder_.attempt(site.terrain.owner, [&] {
         const std::optional<ObjectKey> key = builder_.context.library.resolve(*site.data.key.asset, reference);
         if (!key) return builder_.inform(Code::not_drawn, site.terrain.owner, "a plant of the terrain has no prefab");
-        const auto [place, is_new] = prototypes_.try_emplace(*key);
-        if (is_new) place->second = load(*key);
-        found = &place->second;
+        const auto [entry, is_new] = prototypes_.try_emplace(*key);
+        if (is_new) entry->second = load(*key);
+        found = &entry->second;
     });
     return *found;
 }
 
-void Planter::place(NodeIndex parent, const Prototype& prototype, std::span<const Transform> places) {
+void Planter::plant(NodeIndex parent, const Prototype& prototype, std::span<const Transform> transforms) {
     std::vector<Node>& nodes = builder_.scene.nodes;
-    const auto placed = [&](Transform place) {
-        place.scale *= prototype.scale;
-        return repaired(builder_.mirror(place));
+    const auto placed = [&](Transform transform) {
+        transform.scale *= prototype.scale;
+        return repaired(builder_.mirror(transform));
     };
     const auto add_part = [&](NodeIndex above, const Part& part) -> Node& {
         Node& node = nodes[builder_.add_helper(above, part.name)];
         node.mesh = part.mesh;
         return node;
     };
-    if (prototype.parts.empty() || places.empty()) return;
+    if (prototype.parts.empty() || transforms.empty()) return;
     if (builder_.context.settings.instancing) {
         for (const Part& part : prototype.parts) {
             Instances instances;
-            for (const Transform& place : places)
-                instances.places.push_back(repaired(Transform::of(placed(place).matrix() * part.local.matrix())));
+            for (const Transform& transform : transforms)
+                instances.transforms.push_back(
+                    repaired(Transform::of(placed(transform).matrix() * part.local.matrix())));
             add_part(parent, part).instances = std::make_shared<const Instances>(std::move(instances));
         }
         return;
     }
     const bool is_one_node = prototype.parts.size() == 1 && prototype.parts[0].local.matrix() == Mat4(1);
-    for (const Transform& place : places) {
+    for (const Transform& transform : transforms) {
         const NodeIndex node = builder_.add_helper(parent, prototype.name);
-        nodes[node].local = placed(place);
+        nodes[node].local = placed(transform);
         if (is_one_node)
             nodes[node].mesh = prototype.parts[0].mesh;
         else
@@ -113,10 +114,10 @@ void Planter::add_trees(const TerrainSite& site) {
     NodeIndex group = no_node;
     for (const Grove& grove : forest.groves) {
         const Prototype& tree = prototype(site, grove.prefab);
-        builder_.context.report.count("trees", !tree.parts.empty(), grove.saved_places.size());
+        builder_.context.report.count("trees", !tree.parts.empty(), grove.saved_transforms.size());
         if (tree.parts.empty()) continue;
         if (group == no_node) group = builder_.add_helper(site.node, "Trees");
-        place(group, tree, grove.places(tree.has_lod_group));
+        plant(group, tree, grove.transforms(tree.has_lod_group));
     }
 }
 
@@ -153,12 +154,11 @@ void Planter::add_details(const TerrainSite& site) {
                           "a kind of grass or detail mesh was left out; --instancing writes it");
             continue;
         }
-        Prototype plant =
-            fields["usePrototypeMesh"].flag() ? prototype(site, fields["prototype"]) : grass(site, fields);
-        if (plant.parts.empty()) continue;
+        Prototype kind = fields["usePrototypeMesh"].flag() ? prototype(site, fields["prototype"]) : grass(site, fields);
+        if (kind.parts.empty()) continue;
         const float share = fields["useDensityScaling"].flag(true) ? density : 1;
-        const double per_unit = share * map.plants_per_unit(layer, plant.width);
-        kinds.push_back({layer, std::move(plant), per_unit});
+        const double per_unit = share * map.plants_per_unit(layer, kind.width);
+        kinds.push_back({layer, std::move(kind), per_unit});
         count += per_unit * static_cast<double>(map.total(layer));
     }
     if (kinds.empty()) return;
@@ -168,7 +168,7 @@ void Planter::add_details(const TerrainSite& site) {
                       fmt::format("{:.0f} details were thinned out to {:.0f}", count, most_details));
     const NodeIndex group = builder_.add_helper(site.node, "Details");
     for (const Kind& kind : kinds)
-        place(group, kind.prototype,
+        plant(group, kind.prototype,
               map.scatter(kind.layer, kind.per_unit * most_details / std::max(count, most_details)));
 }
 

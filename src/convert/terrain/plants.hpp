@@ -5,8 +5,6 @@
 
 namespace unprefab {
 
-class Prefabs;
-
 /// A terrain on its way into the scene.
 struct TerrainSite {
     const Component& terrain;
@@ -19,7 +17,7 @@ struct TerrainSite {
 /// Places the trees and detail meshes of a root's terrains, converting each prefab once.
 class Planter {
 public:
-    Planter(SceneBuilder& builder, Prefabs& prefabs) : builder_(builder), prefabs_(prefabs) {}
+    explicit Planter(SceneBuilder& builder) : builder_(builder) {}
 
     // Both throw Error.
     void add_trees(const TerrainSite& site);
@@ -46,11 +44,11 @@ private:
     const Prototype& prototype(const TerrainSite& site, Value reference);
     Prototype load(ObjectKey key);
     Prototype grass(const TerrainSite& site, Value fields);
-    /// `places` are in Unity's space.
-    void place(NodeIndex parent, const Prototype& prototype, std::span<const Transform> places);
+    /// `transforms` are in Unity's space.
+    void plant(NodeIndex parent, const Prototype& prototype, std::span<const Transform> transforms);
 
     SceneBuilder& builder_;
-    Prefabs& prefabs_;
+
     std::map<ObjectKey, Prototype> prototypes_;
     const Prototype nothing_{};
 };

@@ -4,9 +4,10 @@
 #include "codecs/png_encoder.hpp"
 #include "convert/material/material.hpp"
 #include "convert/material/shader_lookup.hpp"
+#include "convert/source_asset.hpp"
 #include "convert/terrain/layers.hpp"
 #include "convert/terrain/plants.hpp"
-#include "scene/heights.hpp"
+#include "scene/terrain.hpp"
 
 #include <algorithm>
 
@@ -53,21 +54,19 @@ std::shared_ptr<const Heights> heights_of(const Heightfield& field, const Mirror
                                                    mirror(Vec3(0, 0, -field.step().z)), field.step().y / 2});
 }
 
-void attach_heights(Context& context, const TerrainSite& site, const Heights& heights, JsonWriter& extras) {
+void attach_heights(Context& context, const TerrainSite& site, Terrain& terrain) {
+    const Heights& heights = *terrain.heights;
     const Heightfield& field = site.field;
     const std::string name(site.data.name());
     const Bytes png = encode_png_grey16(heights.samples, heights.side, heights.side);
-    extras.member("heights", context.attach("terrain", name + "-heights", ".png", png)->path);
-    extras.member("resolution", heights.side).member("size", field.size);
-    extras.member("height_step", heights.height_step).member("origin", heights.origin);
-    extras.member("column_step", heights.column_step).member("row_step", heights.row_step);
+    terrain.height_image = context.attach("terrain", name + "-heights", ".png", png);
     if (field.solid.empty()) return;
     Image holes(field.cells, field.cells);
     std::ranges::fill(holes.span(), UINT8_MAX);
     for (int z = 0; z < field.cells; ++z)
         for (int x = 0; x < field.cells; ++x)
             if (field.is_hole(x, z)) std::fill_n(holes.at(x, field.cells - 1 - z), 3, 0);
-    extras.member("holes", context.attach("terrain", name + "-holes", ".png", encode_png(holes, context.pool))->path);
+    terrain.holes = context.attach("terrain", name + "-holes", ".png", encode_png(holes, context.pool));
 }
 
 /// The terrain's own material, if Unity draws that rather than the layers; else null.
@@ -90,13 +89,11 @@ std::shared_ptr<const Material> own_material(SceneBuilder& builder, const Compon
     return nullptr;
 }
 
-std::shared_ptr<const Material> material_of(SceneBuilder& builder, const TerrainSite& site, JsonWriter& extras) {
+std::shared_ptr<const Material> material_of(SceneBuilder& builder, const TerrainSite& site, Terrain& terrain) {
     const ObjectIndex object = site.terrain.owner;
     std::shared_ptr<const Material> material;
     builder.attempt(object, [&] {
-        JsonWriter members;
-        material = convert_layers(builder, object, site.data, {site.field.size.x, site.field.size.z}, members);
-        extras.raw(members.text());
+        material = convert_layers(builder, object, site.data, {site.field.size.x, site.field.size.z}, terrain);
     });
     builder.attempt(object, [&] {
         if (auto own = own_material(builder, site.terrain, material != nullptr)) material = std::move(own);
@@ -109,10 +106,10 @@ std::shared_ptr<const Material> material_of(SceneBuilder& builder, const Terrain
 void add_ground(SceneBuilder& builder, const TerrainSite& site) {
     Context& context = builder.context;
     const ObjectIndex object = site.terrain.owner;
-    JsonWriter extras;
-    const std::shared_ptr<const Heights> heights = heights_of(site.field, context.settings.mirror);
-    attach_heights(context, site, *heights, extras);
-    const std::shared_ptr<const Material> material = material_of(builder, site, extras);
+    Terrain terrain{
+        .node = site.node, .heights = heights_of(site.field, context.settings.mirror), .size = site.field.size};
+    attach_heights(context, site, terrain);
+    const std::shared_ptr<const Material> material = material_of(builder, site, terrain);
     const auto mesh = context.cache<MeshCache>().get(site.data.key, [&] { return mesh_of(context, site.field); });
     if (mesh->is_coarsened)
         builder.warn(Code::approximated, object,
@@ -120,14 +117,19 @@ void add_ground(SceneBuilder& builder, const TerrainSite& site) {
                                  "the heights image is exact",
                                  mesh->max_error));
     Node& node = builder.scene.nodes[site.node];
-    node.heights = heights;
-    node.extras.key("terrain").begin_object().raw(extras.member("max_error", mesh->max_error).text()).end_object();
+    terrain.max_error = mesh->max_error;
+    builder.scene.terrains.push_back(std::move(terrain));
     if (!site.terrain.fields["m_DrawHeightmap"].flag(true) || mesh->geometry.positions.empty())
         return builder.inform(Code::not_drawn, object, "the terrain's ground is switched off, or is all holes");
     node.mesh = builder.scene.meshes.size();
-    builder.scene.meshes.push_back({std::string(site.data.name()), {mesh, &mesh->geometry}, {{0, material}}});
+    builder.scene.meshes.push_back({std::string(site.data.name()),
+                                    {mesh, &mesh->geometry},
+                                    {{0, material}},
+                                    false,
+                                    false,
+                                    source_asset(site.data.key)});
     if (!site.terrain.fields["m_ShadowCastingMode"].or_else(site.terrain.fields["m_CastShadows"]).flag(true))
-        node.extras.member("shadows", "off");
+        node.shadows = ShadowMode::off;
 }
 
 NodeIndex ground_node_for(SceneBuilder& builder, const Component& terrain) {
@@ -136,6 +138,7 @@ NodeIndex ground_node_for(SceneBuilder& builder, const Component& terrain) {
         builder.hierarchy[terrain.owner].find(ClassId::mesh_renderer) || builder.scene.nodes[terrain.owner].mesh;
     if (!placement && terrain.is_enabled() && !has_renderer) return terrain.owner;
     const NodeIndex node = builder.add_helper(terrain.owner, builder.hierarchy[terrain.owner].name);
+    builder.scene.nodes[node].object = terrain.entry;
     builder.scene.nodes[node].local = placement.value_or(Transform());
     builder.scene.nodes[node].is_hidden = !terrain.is_enabled();
     return node;
@@ -156,8 +159,8 @@ void convert_terrain(SceneBuilder& builder, const Component& terrain, Planter& p
 
 } // namespace
 
-void convert_terrains(SceneBuilder& builder, Prefabs& prefabs) {
-    Planter planter(builder, prefabs);
+void convert_terrains(SceneBuilder& builder) {
+    Planter planter(builder);
     for (const GameObject& object : builder.hierarchy.objects()) {
         const Component* terrain = object.find(ClassId::terrain);
         if (!terrain) continue;

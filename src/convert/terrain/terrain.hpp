@@ -4,10 +4,8 @@
 
 namespace unprefab {
 
-class Prefabs;
-
 /// The ground of every Terrain, with its side files, trees and detail meshes.
-void convert_terrains(SceneBuilder& builder, Prefabs& prefabs);
+void convert_terrains(SceneBuilder& builder);
 
 /// The ground of a TerrainData in the scene model's space, made once while it is in use. Its one submesh is empty if
 /// all is a hole. Throws Error.

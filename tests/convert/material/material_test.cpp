@@ -1,3 +1,4 @@
+#include "base/json_writer.hpp"
 #include "convert/material/project.hpp"
 #include "convert/material/shader_table.hpp"
 #include "formats/json_reader.hpp"
@@ -51,7 +52,8 @@ TEST_F(Materials, StandardCopiesItsMapsAndTilesAllByTheMainOne) {
         EXPECT_EQ(map->scale, Vec2(2, 3));
         EXPECT_EQ(map->offset, Vec2(0.25F, -2.5F));
     }
-    EXPECT_EQ(material->extras.text(), R"("source":"Assets/Test.mat","shader":"Standard")");
+    EXPECT_EQ(material->source.path, "Assets/Test.mat");
+    EXPECT_EQ(material->shader, "Standard");
     EXPECT_THAT(findings(), IsEmpty());
     EXPECT_EQ(report.contents().totals["textures"].converted, 3);
 }
@@ -388,11 +390,13 @@ TEST_F(Materials, ACustomShaderKeepsEveryValue) {
                                    .colors = "_Flow: {r: 1, g: 2, b: 3, a: 4}",
                                    .textures = png("_Foam", {{1, 2, 3, 4}})});
     EXPECT_TRUE(material->uses_vertex_colors && material->uses_all_uv_sets);
-    const std::string json = custom_materials_json(context());
+    JsonWriter values;
+    write_json(values, material->custom->values.root());
+    const std::string json = values.take();
     EXPECT_THAT(json, HasSubstr(R"("numbers":{"_Speed":3},"colors":{"_Flow":[1,2,3,4]})"));
     ASSERT_EQ(written.size(), 1);
     EXPECT_THAT(json, HasSubstr(R"("file":")" + written.begin()->first));
-    EXPECT_THAT(findings(), testing::Contains(StartsWith("no-match: no converted material has the shader \"Absent\"")));
+    EXPECT_THAT(material->custom->chosen_by, testing::ElementsAre("custom/water"));
 }
 
 TEST_F(Materials, ImportSettingsChangeThePixels) {

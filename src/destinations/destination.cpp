@@ -1,0 +1,47 @@
+#include "destinations/destination.hpp"
+
+#include "destinations/entities/entities.hpp"
+#include "destinations/gltf/gltf.hpp"
+#include "destinations/gltf/losses.hpp"
+#include "destinations/vrm/vrm.hpp"
+
+namespace unprefab {
+
+std::span<const Destination> destinations() {
+    using Format = ConvertOptions::Format;
+    static const Destination table[] = {
+        {Format::glb,
+         "glb",
+         ".glb",
+         nullptr,
+         {drop_area_lights, report_gltf_losses, instance_repeated_meshes},
+         write_gltf_output},
+        {Format::gltf,
+         "gltf",
+         ".gltf",
+         nullptr,
+         {drop_area_lights, report_gltf_losses, instance_repeated_meshes},
+         write_gltf_output},
+        {Format::entities,
+         "entities",
+         ".json",
+         entity_settings,
+         {drop_area_lights, report_gltf_losses, instance_repeated_meshes},
+         write_entities},
+        {Format::vrm,
+         "vrm",
+         ".vrm",
+         vrm_settings,
+         {drop_area_lights, report_gltf_losses, lower_for_vrm},
+         write_vrm_output},
+    };
+    return table;
+}
+
+const Destination& destination_of(ConvertOptions::Format format) {
+    const auto index = static_cast<size_t>(format);
+    if (index >= destinations().size()) fail(Code::wrong_option, "there is no format with the number {}", index);
+    return destinations()[index];
+}
+
+} // namespace unprefab

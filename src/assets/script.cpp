@@ -112,7 +112,7 @@ Value Scripts::complete(const Asset& asset, size_t index, Value leading, Arena& 
     };
     if (script.name.empty()) return give_up(Level::info, Code::missing_asset, "no input holds its MonoScript");
     if (layouts.assemblies.empty())
-        return give_up(Level::info, Code::not_converted,
+        return give_up(Level::warning, Code::not_converted,
                        "the file has no type trees, and no input holds the game's assemblies; give the game's folder "
                        "or --assemblies, or --cpp2il for an IL2CPP game");
     const auto& file = static_cast<const SerializedFile&>(state_->library.objects(asset));

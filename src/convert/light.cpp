@@ -1,7 +1,7 @@
 #include "convert/light.hpp"
 
 #include "assets/script.hpp"
-#include "convert/lighting/project.hpp"
+#include "convert/project_settings.hpp"
 #include "convert/safe_numbers.hpp"
 #include "convert/source_asset.hpp"
 #include "convert/viewpoint.hpp"
@@ -18,7 +18,7 @@ namespace {
 constexpr float largest_value = 1e12F;
 
 /// Each scriptable pipeline adds a script of its own to a light. A player may hold only that script's name.
-Pipeline pipeline_of(const SceneBuilder& builder, ObjectIndex object, const ProjectLighting& project) {
+Pipeline pipeline_of(const SceneBuilder& builder, ObjectIndex object, const ProjectSettings& project) {
     for (const Component& component : builder.hierarchy[object].components) {
         if (component.class_id != ClassId::mono_behaviour) continue;
         const Value fields = component.fields;
@@ -52,7 +52,7 @@ float to_linear(float value) {
 }
 
 /// Sets the colour, and the intensity in the terms of Unity's shaders.
-void read_color(Value fields, float intensity, const ProjectLighting& project, Light& light) {
+void read_color(Value fields, float intensity, const ProjectSettings& project, Light& light) {
     const Pipeline pipeline = light.pipeline;
     const bool is_scriptable = pipeline != Pipeline::built_in;
     const bool is_linear = pipeline == Pipeline::high_definition ||
@@ -69,10 +69,21 @@ void read_color(Value fields, float intensity, const ProjectLighting& project, L
     light.intensity = std::min(unit * (intensity / inside), largest_value);
 }
 
+/// HDRP's own script, if it says that what is saved as a point light is an area light; else absent.
+Value hdrp_area_settings(const GameObject& object) {
+    for (const Component& component : object.components)
+        if (component.fields["m_PointlightHDType"].flag() ||
+            component.fields["m_LightTypeExtent"].or_else(component.fields["lightTypeExtent"]).flag())
+            return component.fields;
+    return {};
+}
+
 Light::Kind kind_of(Value fields) {
-    constexpr Light::Kind kinds[] = {Light::Kind::spot, Light::Kind::directional, Light::Kind::point};
+    using enum Light::Kind;
+    // Unity 2023.2 added HDRP's pyramid and box, which are spots, and its tube.
+    constexpr Light::Kind kinds[] = {spot, directional, point, area, area, spot, spot, area};
     const auto type = static_cast<size_t>(fields["m_Type"].integer());
-    return type < std::size(kinds) ? kinds[type] : Light::Kind::area;
+    return type < std::size(kinds) ? kinds[type] : area;
 }
 
 Light::Mode mode_of(Value fields) {
@@ -85,7 +96,7 @@ Light::Mode mode_of(Value fields) {
 } // namespace
 
 std::function<float(float)> intensity_mapping(const SceneBuilder& builder, const Component& component, Light light) {
-    const ProjectLighting& project = project_lighting(builder.context, builder.hierarchy.asset());
+    const ProjectSettings& project = project_settings(builder.context, builder.hierarchy.asset());
     return [=, &project, fields = component.fields](float saved) mutable {
         read_color(fields, std::clamp(saved, 0.0F, largest_value), project, light);
         return light.intensity * photometric_factor(light);
@@ -95,13 +106,22 @@ std::function<float(float)> intensity_mapping(const SceneBuilder& builder, const
 void convert_light(SceneBuilder& builder, const Component& component) {
     if (!builder.is_wanted(component)) return;
     const Value fields = component.fields;
-    const ProjectLighting& project = project_lighting(builder.context, builder.hierarchy.asset());
+    const ProjectSettings& project = project_settings(builder.context, builder.hierarchy.asset());
     Light light{.kind = kind_of(fields),
                 .pipeline = pipeline_of(builder, component.owner, project),
                 .area_size = glm::abs(Vec2(finite_or_zero(vec3_of(fields["m_AreaSize"])))),
                 .mode = mode_of(fields),
                 .shadows = static_cast<Light::Shadows>(bounded(fields["m_Shadows"]["m_Type"], 0, 0, 2)),
                 .has_cookie = !Reference::of(fields["m_Cookie"]).is_null()};
+    if (const Value area = hdrp_area_settings(builder.hierarchy[component.owner]);
+        area && light.kind == Light::Kind::point) {
+        light.kind = Light::Kind::area;
+        light.area_size = {bounded(area["m_ShapeWidth"], 0.5F, 0, largest_value),
+                           bounded(area["m_ShapeHeight"], 0.5F, 0, largest_value)};
+    }
+    constexpr int64_t first_angular_spot = 5;
+    if (light.kind == Light::Kind::spot && fields["m_Type"].integer() >= first_angular_spot)
+        builder.warn(Code::approximated, component.owner, "a pyramid or box light shines as a cone");
     if (light.kind != Light::Kind::directional) light.range = bounded(fields["m_Range"], 10, 1e-4F, largest_value);
     read_color(fields, bounded(fields["m_Intensity"], 1, 0, largest_value), project, light);
     const float cone = bounded(fields["m_SpotAngle"], 30, 0.01F, 179.9F);

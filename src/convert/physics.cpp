@@ -8,6 +8,7 @@
 #include "convert/terrain/terrain.hpp"
 #include "formats/value_math.hpp"
 #include "scene/physics.hpp"
+#include "scene/rigid_bodies.hpp"
 
 #include <algorithm>
 
@@ -55,6 +56,7 @@ public:
                       bounded(fields["m_AngularDrag"].or_else(fields["m_AngularDamping"]), 0, 0, largest)};
         const Vec3 center = vec3_of(fields["m_CenterOfMass"]);
         if (!fields["m_ImplicitCom"].flag(true) && is_finite(center)) body.center_of_mass = builder_.mirror(center);
+        body.world_rotation = glm::normalize(builder_.mirror(pose_of(builder_, component.owner).rotation));
         const int64_t frozen = fields["m_Constraints"].integer();
         for (int axis = 0; axis < 3; ++axis) {
             body.frozen_position[axis] = (frozen >> (1 + axis) & 1) != 0;
@@ -231,6 +233,7 @@ void convert_physics(SceneBuilder& builder) {
             if (!is_body) builder.context.report.count(total, is_converted);
         }
     }
+    derive_centers_of_mass(builder.scene);
 }
 
 } // namespace unprefab

@@ -84,10 +84,10 @@ private:
             return true;
         });
         if (!script.cut_fields.empty())
-            builder_.inform(Code::limit_exceeded, owner,
-                            fmt::format("some fields of the script {} were left out for their size; `unprefab extract "
-                                        "--type script-data` writes them all",
-                                        type.name.empty() ? type.guid.text() : type.full_name()));
+            builder_.warn(Code::limit_exceeded, owner,
+                          fmt::format("some fields of the script {} were left out for their size; `unprefab extract "
+                                      "--type script-data` writes them all",
+                                      type.name.empty() ? type.guid.text() : type.full_name()));
         builder_.context.report.count("scripts", script.unread_bytes == 0);
         return builder_.scene.scripts.emplace_back(std::move(script));
     }

@@ -62,4 +62,12 @@ bool has_no_shear(const Mat4& matrix) {
     return is_finite(matrix[3]);
 }
 
+std::optional<float> uniform_scale_of(const Mat4& matrix) {
+    constexpr float rounding = 1e-4F;
+    const Vec3 scale(glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2]));
+    if (!(glm::determinant(matrix) > 0) || !has_no_shear(matrix) || glm::length(scale - scale.x) > rounding * scale.x)
+        return std::nullopt;
+    return std::abs(scale.x - 1) < rounding ? 1 : scale.x;
+}
+
 } // namespace unprefab

@@ -30,4 +30,8 @@ NodeIndex add_helper(Scene& scene, NodeIndex parent, std::string name, const Tra
 /// Whether a matrix is only a scale, a rotation and a move.
 bool has_no_shear(const Mat4& matrix);
 
+/// The factor of a matrix that only moves, turns and scales alike along all axes, and is no mirror. It is exactly 1
+/// when it is nearly so.
+std::optional<float> uniform_scale_of(const Mat4& matrix);
+
 } // namespace unprefab

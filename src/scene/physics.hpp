@@ -40,12 +40,15 @@ struct Body {
     bool is_kinematic = false;
     float mass = 1;
     bool has_gravity = true;
+    /// From its node, along the axes of `world_rotation`, in metres. Nothing if it has no collider and states none.
     std::optional<Vec3> center_of_mass;
     float linear_damping = 0;
     float angular_damping = 0;
     // Along the world's axes; about the body's own.
     glm::bvec3 frozen_position{false};
     glm::bvec3 frozen_rotation{false};
+    /// Unity's Transform.rotation, which no scale above the node skews.
+    Quat world_rotation{1, 0, 0, 0};
 };
 
 } // namespace unprefab

@@ -74,6 +74,8 @@ struct Scene {
     std::vector<Label> tags;
     /// The names that `--name-id` spelled into ids.
     std::vector<Label> id_names;
+    /// For helpers that do not stand below their GameObject: its id.
+    std::vector<Label> owner_ids;
     /// Meshes that cast shadows and are not drawn, at most one for a node.
     std::vector<PlacedMesh> shadow_casters;
     std::vector<LodGroup> lod_groups;
@@ -98,10 +100,10 @@ struct Scene {
 template <class Visit>
 void for_each_component_list(Visit visit) {
     const auto each = [&](auto... lists) { (visit(lists), ...); };
-    each(&Scene::prefab_instances, &Scene::tags, &Scene::id_names, &Scene::shadow_casters, &Scene::lod_groups,
-         &Scene::terrains, &Scene::environments, &Scene::lightmap_uses, &Scene::reflection_probes, &Scene::colliders,
-         &Scene::bodies, &Scene::audio_sources, &Scene::particle_systems, &Scene::scripts, &Scene::entities,
-         &Scene::animations, &Scene::animators, &Scene::humanoids);
+    each(&Scene::prefab_instances, &Scene::tags, &Scene::id_names, &Scene::owner_ids, &Scene::shadow_casters,
+         &Scene::lod_groups, &Scene::terrains, &Scene::environments, &Scene::lightmap_uses, &Scene::reflection_probes,
+         &Scene::colliders, &Scene::bodies, &Scene::audio_sources, &Scene::particle_systems, &Scene::scripts,
+         &Scene::entities, &Scene::animations, &Scene::animators, &Scene::humanoids);
 }
 
 } // namespace unprefab

@@ -103,7 +103,10 @@ def shapes_by_object(gltf):
 
 
 def object_of(gltf, index):
-    return index if "id" in gltf.nodes[index]["extras"]["unity"] else object_of(gltf, gltf.parents[index])
+    extras = gltf.nodes[index]["extras"]["unity"]
+    if "object" in extras:
+        return [node["extras"]["unity"].get("id") for node in gltf.nodes].index(extras["object"])
+    return index if "id" in extras else object_of(gltf, gltf.parents[index])
 
 
 def check_primitives(gltf, owner, shapes, saved):

@@ -69,7 +69,7 @@ def test_a_body_with_a_convex_mesh_and_a_material(project, unprefab):
     assert list(gltf.json["meshes"][shape["convex"]["mesh"]]["primitives"][0]["attributes"]) == ["POSITION"]
     assert gltf.drawn() == []
     motion = gltf.node("Ball")["extensions"]["OMI_physics_body"]["motion"]
-    assert (motion["type"], motion["mass"], motion["gravityFactor"]) == ("dynamic", 3, 0)
+    assert (motion["type"], motion["mass"], motion["gravityFactor"]) == ("kinematic", 3, 0)
     (written,) = gltf.json["extensions"]["OMI_physics_body"]["physicsMaterials"]
     assert (written["restitution"], written["restitutionCombine"]) == (0.9, "maximum")
 

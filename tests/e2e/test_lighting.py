@@ -235,3 +235,14 @@ def test_colour_temperature(project, unprefab):
     found, _ = light(project, unprefab, script={"m_UsePipelineSettings": 1}, **warm)
     # CIE illuminant A, in linear sRGB.
     assert found["color"] == pytest.approx([1, 0.448, 0.126], abs=0.01)
+
+
+def test_a_combined_scene_keeps_its_lighting(project, unprefab):
+    level = project.asset("Assets/Level.unity")
+    bake(project, [(level.thing("Floor", mesh=QUAD).renderer, 0)])
+    level.add("RenderSettings", {"m_Fog": 1, "m_FogMode": 2, "m_FogDensity": 0.5})
+    project.asset("Assets/Crate.prefab").thing("Crate", mesh=CUBE)
+    gltf = unprefab.convert(project, "--combine", "All").validate().gltf("All")
+    lighting = lighting_of(gltf)
+    assert lighting["fog"]["density"] == 0.5 and lighting == gltf.node("Level")["extras"]["unity"]["lighting"]
+    assert "color" in lighting["lightmaps"][lightmap_of(gltf, "Level/Floor")["index"]]

@@ -4,6 +4,7 @@ import math
 import struct
 
 import numpy as np
+import pytest
 from pytest import approx
 from unity_project import CUBE, DEFAULT_MATERIAL, QUAD, SPHERE, color, ref
 
@@ -21,6 +22,20 @@ def triangle_mesh(project, points, submeshes=1, **more):
         "m_VertexData": {"m_VertexCount": len(points), "m_Channels": channels, "_typelessdata": vertices.hex()},
     }
     return ref(asset.add("Mesh", {**fields, **more}), asset.guid)
+
+
+def skinned_renderer(project, asset, thing, root_bone=None, **fields):
+    """It draws a triangle that has two blend shapes and no bones."""
+    shapes = {
+        "vertices": [{"vertex": {"x": 1}, "index": 0}] * 2,
+        "shapes": [{"firstVertex": i, "vertexCount": 1} for i in range(2)],
+        "channels": [{"name": name, "frameIndex": i, "frameCount": 1} for i, name in enumerate(("Smile", "Blink"))],
+    }
+    mesh = triangle_mesh(project, [(0, 0, 0), (1, 0, 0), (0, 1, 0)], m_Shapes=shapes)
+    bone = ref(root_bone.transform if root_bone else 0)
+    return asset.component(
+        thing, "SkinnedMeshRenderer", m_Mesh=mesh, m_Materials=[DEFAULT_MATERIAL], m_RootBone=bone, **fields
+    )
 
 
 def test_only_what_unity_draws_is_drawn_and_all_is_accounted_for(project, unprefab):
@@ -118,3 +133,49 @@ def test_an_unknown_water_shader_has_the_colour_of_its_depths(project, unprefab)
     project.asset("Assets/Lake.prefab").thing("Lake", mesh=CUBE, materials=[ref(material, lake.guid)])
     (written,) = unprefab.convert(project).gltf("Lake").materials("Lake")
     assert written["pbrMetallicRoughness"]["baseColorFactor"][:3] == [0, 0, 1]
+
+
+def test_a_mesh_without_bones_follows_its_root_bone(project, unprefab):
+    prefab = project.asset("Assets/Badge.prefab")
+    top = prefab.thing("Badge")
+    skinned_renderer(project, prefab, top, prefab.thing("Anchor", top, position=(0, 2, 0)))
+    gltf = unprefab.convert(project).validate().gltf("Badge")
+    (skin,) = gltf.json["skins"]
+    assert skin["joints"] == [gltf.index("Badge/Anchor")]
+    assert gltf.accessor(skin["inverseBindMatrices"]).reshape(4, 4) == approx(np.eye(4))
+
+
+@pytest.mark.parametrize(
+    ("settings", "weights"),
+    [
+        ({"legacyClampBlendShapeWeights": 1}, [1, 0]),
+        ({"serializedVersion": 11}, [1, 0]),
+        ({"serializedVersion": 15, "legacyClampBlendShapeWeights": 0}, [1.5, -0.5]),
+    ],
+)
+def test_a_project_may_clamp_its_blend_shapes(project, unprefab, settings, weights):
+    project.asset("ProjectSettings/ProjectSettings.asset").add("PlayerSettings", settings, 129)
+    prefab = project.asset("Assets/Face.prefab")
+    skinned_renderer(project, prefab, prefab.thing("Face"), m_BlendShapeWeights=[150, -50])
+    assert unprefab.convert(project).gltf("Face").json["meshes"][0]["weights"] == weights
+
+
+def test_an_hdrp_area_light_is_not_taken_for_a_point_light(project, unprefab):
+    scene = project.asset("Assets/Studio.unity")
+    panel = scene.thing("Panel")
+    scene.component(panel, "Light", m_Type=2)
+    scene.component(panel, "MonoBehaviour", m_LightDimmer=1, m_PointlightHDType=1)
+    scene.component(scene.thing("Sun"), "Light", m_Type=1)
+    output = unprefab.convert(project).validate()
+    assert [light["type"] for light in output.gltf("Studio").json["extensions"]["KHR_lights_punctual"]["lights"]] == [
+        "directional"
+    ]
+    assert [entry["object"] for entry in output.entries("not-converted")] == ["Panel"]
+
+
+def test_instances_keep_their_shadow_mode(project, unprefab):
+    scene = project.asset("Assets/Field.unity")
+    for index in range(4):
+        scene.fields(scene.thing(f"Rock {index}", mesh=CUBE).renderer)["m_CastShadows"] = index % 2
+    gltf = unprefab.convert(project, "--instancing").validate().gltf("Field")
+    assert [node["extras"]["unity"].get("shadows") for node in gltf.nodes if "mesh" in node] == ["off", None]

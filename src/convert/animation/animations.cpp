@@ -133,7 +133,9 @@ private:
                                       clip.name));
         if (unmatched.empty()) return;
         const CurveName& first = *unmatched.begin()->second;
-        builder_.warn(
+        // Unity ignores such curves too, but a clip with many of them is not playing on the rig that it is for.
+        builder_.report(
+            clip.transforms.size() + clip.properties.size() > 2 * unmatched.size() ? Level::info : Level::warning,
             Code::not_converted, player.object,
             fmt::format("the clip {} has curves for paths that match no object ({} in all), such as {}", clip.name,
                         unmatched.size(),

@@ -2,6 +2,7 @@
 #include "convert/animation/tracks.hpp"
 #include "convert/light.hpp"
 #include "convert/mesh/mesh.hpp"
+#include "convert/project_settings.hpp"
 #include "scene/material.hpp"
 
 #include <glm/trigonometric.hpp>
@@ -153,14 +154,18 @@ private:
         full.resize(rest.size(), 100);
         Sampling sampling{Property::morph_weights, {}, rest};
         sampling.constants.insert(sampling.constants.end(), full.begin(), full.end());
+        const bool clamps = project_settings(builder_.context, builder_.hierarchy.asset()).clamps_blend_shapes;
+        sampling.constants.push_back(clamps ? 1 : 0);
         for (const MorphTarget& target : mesh->geometry.morph_targets)
             sampling.curves.push_back(take([hash = name_hash(target.name)](const PropertyCurve& property) {
                 return property.kind == Kind::blend_shape && property.name.hash == hash;
             }));
         sampling.curves.resize(rest.size());
         add(node, sampling, [&](float time, auto& values) {
-            for (size_t i = 0; i < rest.size(); ++i)
-                values.push_back(sampling.curves[i] ? sampling.curves[i]->evaluate(time) / full[i] : rest[i]);
+            for (size_t i = 0; i < rest.size(); ++i) {
+                const float weight = sampling.curves[i] ? sampling.curves[i]->evaluate(time) / full[i] : rest[i];
+                values.push_back(clamps ? std::clamp(weight, 0.0F, 1.0F) : weight);
+            }
         });
     }
 
@@ -235,20 +240,19 @@ private:
 
     void report(const PropertyCurve& property, bool has_mesh, bool has_light) const {
         constexpr std::string_view kinds[] = {"field", "blend shape", "material property", "reference"};
-        const bool shows =
-            (has_mesh && (is_renderer(property.class_id) || property.class_id == ClassId::sprite_renderer)) ||
-            (has_light && property.class_id == ClassId::light);
+        // A curve on a renderer or light that is not written has nothing to change.
+        const bool has_target =
+            is_renderer(property.class_id) ? has_mesh : property.class_id != ClassId::light || has_light;
         if (property.kind == Kind::blend_shape && has_mesh) {
             builder_.inform(
                 Code::not_converted, object_,
                 fmt::format("a curve is left out, since the mesh has no blend shape {}", spelling(property.name)));
             return;
         }
-        builder_.context.report.add(shows ? Level::warning : Level::info, Code::not_converted,
-                                    {builder_.root.source, builder_.hierarchy.path(object_)},
-                                    fmt::format("a curve on the {} {} of a {} is not converted",
-                                                kinds[static_cast<size_t>(property.kind)], spelling(property.name),
-                                                class_name(property.class_id)));
+        builder_.report(has_target ? Level::warning : Level::info, Code::not_converted, object_,
+                        fmt::format("a curve on the {} {} of a {} is not converted",
+                                    kinds[static_cast<size_t>(property.kind)], spelling(property.name),
+                                    class_name(property.class_id)));
     }
 
     PropertyTracks& all_;

@@ -30,7 +30,10 @@ void Figure::move_under(NodeIndex node, NodeIndex parent) {
 }
 
 void Figure::report(Level level, Code code, const Part& part, const Component& component, std::string message) const {
-    context.report.add(level, code, {part.source, part.hierarchy.path(component.owner)}, std::move(message));
+    context.report.add(
+        level, code,
+        {part.source, part.hierarchy.path(component.owner), text_of(scene.nodes[part.node_of(component.owner)].id)},
+        std::move(message));
 }
 
 void Figure::keep_used_nodes() {

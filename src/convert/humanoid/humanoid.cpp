@@ -126,7 +126,7 @@ void report_unused_settings(Report& report, const Clip& clip) {
                   "a humanoid clip is baked without foot IK, limb stretch and feet spacing");
     for (const auto& [field, label] : unused)
         if (setting(clip, field).real() != 0)
-            report.inform(Code::approximated, subject, fmt::format("a humanoid clip's {} is not applied", label));
+            report.warn(Code::approximated, subject, fmt::format("a humanoid clip's {} is not applied", label));
     for (size_t curve = human_curve_count; curve < clip.muscles.size(); ++curve)
         if (has_curve(clip, curve)) {
             report.warn(Code::approximated, subject, "a humanoid clip's Translation DoF curves are not applied");

@@ -6,7 +6,7 @@
 #include "codecs/exr_encoder.hpp"
 #include "codecs/image_operations.hpp"
 #include "codecs/png_encoder.hpp"
-#include "convert/lighting/project.hpp"
+#include "convert/project_settings.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -58,7 +58,7 @@ public:
         const Encoding* encoding = encoding_of(texture_);
         // A build in the gamma colour space keeps even its HDR textures in that space.
         const bool is_gamma =
-            texture_.is_hdr && key_.asset->is_built && project_lighting(context_, *key_.asset).is_gamma_space;
+            texture_.is_hdr && key_.asset->is_built && project_settings(context_, *key_.asset).is_gamma_space;
         for (float* pixel = image.channels.get(); pixel != image.at(0, image.height); pixel += 4) {
             Vec3 color = glm::make_vec3(pixel);
             if (!texture_.is_hdr) color = srgb_to_linear(color);

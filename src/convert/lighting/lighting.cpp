@@ -40,8 +40,8 @@ public:
                 if (!component.fields || !builder_.is_converted(component.owner)) continue;
                 if (component.class_id == ClassId::reflection_probe) add_reflection_probe(component);
                 if (component.fields["sharedProfile"])
-                    builder_.inform(Code::not_converted, component.owner,
-                                    "a volume's sky, fog and post-processing are not applied");
+                    builder_.warn(Code::not_converted, component.owner,
+                                  "a volume's sky, fog and post-processing are not applied");
             }
         }
         if (environment_.ambient || environment_.light_probes || !builder_.scene.lightmaps.empty())

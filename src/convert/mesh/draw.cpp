@@ -44,6 +44,7 @@ public:
         Draw draw{&renderer};
         builder_.attempt(renderer.owner, [&] { draw.mesh = mesh_of(renderer, draw.source); });
         if (!draw.mesh) return draw;
+        bind_to_root_bone(draw);
         for (const Value slot : renderer.fields["m_Materials"])
             draw.materials.push_back(slot_material(builder_, renderer, slot));
         return draw;
@@ -62,6 +63,21 @@ private:
         return nullptr;
     }
 
+    /// Unity draws a SkinnedMeshRenderer whose mesh has no bones where its Root Bone is, so that becomes its one bone.
+    void bind_to_root_bone(Draw& draw) {
+        const Component& renderer = *draw.renderer;
+        const ObjectIndex bone = hierarchy_.object_at(renderer, renderer.fields["m_RootBone"]);
+        if (bone == no_object || bone == renderer.owner || !draw.mesh->geometry.skin.empty()) return;
+        ConvertedMesh& bound = bound_meshes_[draw.mesh];
+        if (!bound) {
+            MeshData mesh = *draw.mesh;
+            mesh.geometry.bind_poses = {Mat4(1)};
+            mesh.geometry.skin.assign(mesh.geometry.positions.size(), {.weights = {1}});
+            bound = std::make_shared<const MeshData>(std::move(mesh));
+        }
+        draw = {.renderer = &renderer, .mesh = bound, .only_bone = bone};
+    }
+
     ConvertedMesh probuilder_mesh(ObjectIndex object) {
         const Component* script = probuilder_script(hierarchy_[object]);
         if (!script) return nullptr;
@@ -76,6 +92,7 @@ private:
     const Hierarchy& hierarchy_;
     std::vector<ConvertedMesh> held_;
     std::map<const Value*, ConvertedMesh> probuilder_meshes_;
+    std::map<ConvertedMesh, ConvertedMesh> bound_meshes_;
 };
 
 } // namespace

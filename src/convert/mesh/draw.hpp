@@ -13,6 +13,8 @@ struct Draw {
     std::vector<std::shared_ptr<const Material>> materials;
     /// Empty for a mesh that was built for this renderer.
     SourceAsset source;
+    /// Unless it is no_object, it stands for the renderer's list of bones.
+    ObjectIndex only_bone = no_object;
 };
 
 /// The mesh that the renderer or its MeshFilter names. Throws Error.

@@ -4,6 +4,7 @@
 #include "convert/mesh/draw.hpp"
 #include "convert/mesh/levels_of_detail.hpp"
 #include "convert/mesh/skin.hpp"
+#include "convert/project_settings.hpp"
 #include "convert/safe_numbers.hpp"
 
 #include <algorithm>
@@ -65,12 +66,14 @@ std::vector<Primitive> primitives_of(const SceneBuilder& builder, const Draw& dr
     return primitives;
 }
 
-std::vector<float> morph_weights_of(const Draw& draw) {
+std::vector<float> morph_weights_of(const SceneBuilder& builder, const Draw& draw) {
     const std::vector<float>& full = draw.mesh->morph_full_weights;
     const Value saved = draw.renderer->fields["m_BlendShapeWeights"];
     std::vector<float> weights(draw.mesh->geometry.morph_targets.size());
     for (size_t i = 0; i < weights.size(); ++i)
         weights[i] = finite_or_zero(saved.at(i).real() / (i < full.size() ? full[i] : 100));
+    if (!weights.empty() && project_settings(builder.context, builder.hierarchy.asset()).clamps_blend_shapes)
+        for (float& weight : weights) weight = std::clamp(weight, 0.0F, 1.0F);
     return weights;
 }
 
@@ -113,7 +116,7 @@ std::optional<PlacedMesh> add_renderer(SceneBuilder& builder, const Draw& draw, 
     } else {
         node.mesh = placed.mesh;
         node.skin = placed.skin;
-        node.morph_weights = morph_weights_of(draw);
+        node.morph_weights = morph_weights_of(builder, draw);
     }
     return placed;
 }

@@ -17,6 +17,7 @@ ObjectIndex bone_named(const Hierarchy& hierarchy, ObjectIndex renderer, std::st
 }
 
 std::vector<ObjectIndex> find_bones(const SceneBuilder& builder, const Draw& draw) {
+    if (draw.only_bone != no_object) return {draw.only_bone};
     const Component& renderer = *draw.renderer;
     const Value references = renderer.fields["m_Bones"];
     std::vector<ObjectIndex> bones(draw.mesh->geometry.bind_poses.size());

@@ -107,10 +107,10 @@ void Planter::add_trees(const TerrainSite& site) {
     const Forest forest = read_forest(site.data.fields);
     if (forest.damaged != 0) {
         builder_.warn(Code::damaged, object,
-                      fmt::format("{} trees with no prototype or no finite place were left out", forest.damaged));
+                      fmt::format("{} trees with no prototype or no finite position were left out", forest.damaged));
         builder_.context.report.count("trees", false, forest.damaged);
     }
-    if (forest.is_tinted) builder_.inform(Code::approximated, object, "the tints of single trees are not applied");
+    if (forest.is_tinted) builder_.warn(Code::approximated, object, "the tints of single trees are not applied");
     NodeIndex group = no_node;
     for (const Grove& grove : forest.groves) {
         const Prototype& tree = prototype(site, grove.prefab);
@@ -126,8 +126,8 @@ Planter::Prototype Planter::grass(const TerrainSite& site, Value fields) {
     builder_.attempt(site.terrain.owner, [&] {
         std::optional<Mesh> mesh = grass_mesh(builder_.context, *site.data.key.asset, fields);
         if (!mesh)
-            return builder_.inform(Code::not_drawn, site.terrain.owner,
-                                   "a kind of grass has no texture that can be read");
+            return builder_.warn(Code::not_converted, site.terrain.owner,
+                                 "a kind of grass has no texture that can be read");
         prototype.parts.push_back({mesh->name, static_cast<uint32_t>(builder_.scene.meshes.size())});
         builder_.scene.meshes.push_back(std::move(*mesh));
     });
@@ -162,7 +162,7 @@ void Planter::add_details(const TerrainSite& site) {
         count += per_unit * static_cast<double>(map.total(layer));
     }
     if (kinds.empty()) return;
-    builder_.inform(Code::approximated, object, "details follow the painted density, but not Unity's own places");
+    builder_.inform(Code::approximated, object, "details follow the painted density, but not Unity's own positions");
     if (count > most_details)
         builder_.warn(Code::approximated, object,
                       fmt::format("{:.0f} details were thinned out to {:.0f}", count, most_details));

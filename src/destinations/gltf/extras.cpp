@@ -118,6 +118,7 @@ void UnityExtras::write_object(NodeIndex index, const BeginMember& begin) const 
     if (node.layer != 0) begin("layer").value(node.layer);
     if (const Label* tag = tags_.first(index)) begin("tag").value(tag->text);
     if (const Label* name = id_names_.first(index)) begin("id_name").value(name->text);
+    if (const Label* owner = owner_ids_.first(index)) begin("object").value(owner->text);
     if (const Terrain* terrain = terrains_.first(index)) write_terrain(begin("terrain"), *terrain);
     if (node.shadows != ShadowMode::on) begin("shadows").value(shadow_modes[static_cast<int>(node.shadows)]);
     if (const LightmapUse* use = lightmap_uses_.first(index)) write_lightmap_use(begin("lightmap"), *use);

@@ -38,6 +38,7 @@ private:
     ByNode<PrefabInstance> instances_{scene_.prefab_instances};
     ByNode<Label> tags_{scene_.tags};
     ByNode<Label> id_names_{scene_.id_names};
+    ByNode<Label> owner_ids_{scene_.owner_ids};
     ByNode<Terrain> terrains_{scene_.terrains};
     ByNode<Environment> environments_{scene_.environments};
     ByNode<LightmapUse> lightmap_uses_{scene_.lightmap_uses};

@@ -2,10 +2,13 @@
 
 #include "base/error.hpp"
 #include "destinations/gltf/animations.hpp"
+#include "destinations/gltf/bodies.hpp"
 #include "destinations/gltf/level.hpp"
 #include "destinations/gltf/meshes.hpp"
 #include "destinations/gltf/nodes.hpp"
 #include "destinations/gltf/viewpoints.hpp"
+#include "destinations/gltf/visibility.hpp"
+#include "scene/zero_scales.hpp"
 
 namespace unprefab {
 namespace {
@@ -67,6 +70,9 @@ void write_gltf(const Scene& scene, const OutputFolder& output, const std::strin
 }
 
 void write_gltf_output(const Lowering& lowering, const OutputFolder& output, const std::string& path) {
+    replace_zero_scales(lowering.scene);
+    arrange_bodies(lowering);
+    switch_by_scale(lowering);
     output.write_together([&](const OutputFolder& together) { write_gltf(lowering.scene, together, path); });
 }
 

@@ -51,11 +51,11 @@ void report_gltf_losses(const Lowering& lowering) {
             lowering.warn(Code::approximated, node, "a light's cookie was left out, since glTF has none");
     for (const Body& body : scene.bodies)
         if (body.frozen_position != glm::bvec3(false) || body.frozen_rotation != glm::bvec3(false))
-            lowering.inform(Code::approximated, body.node,
-                            "a rigid body's frozen axes were left out, since glTF has none");
+            lowering.warn(Code::approximated, body.node,
+                          "a rigid body's frozen axes were left out, since glTF has none");
     for (const ParticleSystem& system : scene.particle_systems)
-        lowering.inform(Code::approximated, system.node,
-                        "a particle system came over as data, which glTF readers do not draw");
+        lowering.warn(Code::approximated, system.node,
+                      "a particle system came over as data, which glTF readers do not draw");
     report_in_betweens(lowering);
 }
 

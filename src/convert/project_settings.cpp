@@ -1,4 +1,4 @@
-#include "convert/lighting/project.hpp"
+#include "convert/project_settings.hpp"
 
 #include "base/once.hpp"
 
@@ -8,8 +8,10 @@ namespace unprefab {
 namespace {
 
 constexpr ClassId graphics_settings{30};
+/// The version of Unity 2018.2's PlayerSettings.
+constexpr int64_t last_always_clamped = 15;
 
-struct Projects : OnceMap<std::pair<const Volume*, const Asset*>, ProjectLighting> {};
+struct Projects : OnceMap<std::pair<const Volume*, const Asset*>, ProjectSettings> {};
 
 const Asset* player_settings_file(const Library& library, const Asset& near) {
     if (!near.is_built) return nullptr;
@@ -30,7 +32,7 @@ Object built_settings(const Library& library, const Asset& file, ClassId class_i
 
 } // namespace
 
-const ProjectLighting& project_lighting(Context& context, const Asset& asset) {
+const ProjectSettings& project_settings(Context& context, const Asset& asset) {
     const Library& library = context.library;
     const Asset* built = player_settings_file(library, asset);
     const auto settings = [&](ClassId class_id, std::string_view file_name) {
@@ -40,10 +42,13 @@ const ProjectLighting& project_lighting(Context& context, const Asset& asset) {
     return context.cache<Projects>().get({asset.volume, built}, [&] {
         const Object player = settings(ClassId::player_settings, "ProjectSettings.asset");
         const Object graphics = settings(graphics_settings, "GraphicsSettings.asset");
-        return ProjectLighting{player.fields["m_ActiveColorSpace"].integer(1) == 0,
+        return ProjectSettings{player.fields["m_ActiveColorSpace"].integer(1) == 0,
                                graphics.fields["m_LightsUseLinearIntensity"].flag(),
                                graphics.fields["m_LightsUseColorTemperature"].flag(),
-                               !Reference::of(graphics.fields["m_CustomRenderPipeline"]).is_null()};
+                               !Reference::of(graphics.fields["m_CustomRenderPipeline"]).is_null(),
+
+                               player.fields["legacyClampBlendShapeWeights"].flag(
+                                   player.fields["serializedVersion"].integer(INT64_MAX) <= last_always_clamped)};
     });
 }
 

@@ -18,6 +18,14 @@ void add_convert(Command& program) {
                    "keep writes inactive objects as hidden nodes (default: drop)");
     command.flag("--keep-origin", options.keep_origin, "A prefab or model keeps the position saved in its root");
     command.option("--attach", options.outfits, "An outfit prefab for a VRM to wear");
+    command.option("--expression", options.expressions,
+                   "NAME=SHAPE[*WEIGHT][,...]: the blend shapes of a VRM's expression (repeatable)");
+    command.option("--parameter", options.parameters, "NAME=VALUE: a parameter of a VRM's menus (repeatable)");
+    command.option("--avatar-name", options.avatar_name, "The name that a VRM gives itself");
+    command.option("--author", options.authors, "An author of a VRM (repeatable)");
+    command.option("--license", options.license,
+                   "A VRM's licence, such as CC-BY, or one term as FIELD=VALUE (repeatable; default: the strictest)");
+    command.option("--thumbnail", options.thumbnail, "A VRM's picture: an image file, or none");
     command.option("--combine", options.combine, "Put all selected roots in one scene of this name");
     command.choice("--lod", options.lod, {{"first", Lod::first}, {"all", Lod::all}},
                    "Levels of detail (default: first; all for entities)");
@@ -31,6 +39,10 @@ void add_convert(Command& program) {
     command.choice("--root-motion", options.keep_root_motion, {{"keep", true}, {"drop", false}},
                    "drop makes clips play on the spot (default: keep)");
     command.flag("--no-animations", options.no_animations, "Write no clips");
+    command.choice("--animations", options.animations_once, {{"each", false}, {"once", true}},
+                   "once writes a clip only for the first object that plays it (default: each)");
+    command.flag("--apply-scale", options.apply_scale,
+                 "Give rigs and their clips unit scale; nothing moves in the world");
     command.positive("--max-texture-size", options.max_texture_size,
                      "Scale larger images down to this many pixels a side");
     command.option("--custom-shader", options.custom_shaders,

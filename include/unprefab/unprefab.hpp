@@ -50,7 +50,7 @@ using Progress = std::function<void(size_t done, size_t total)>;
 using Print = std::function<void(std::string_view text)>;
 
 struct ConvertOptions {
-    enum class Format { glb, gltf, entities, vrm };
+    enum class Format { glb, gltf, entities, vrm, vrm0 };
     enum class Axis { x, z };
     /// `usual` is the first level alone, but all levels in entity lists.
     enum class Lod { usual, first, all };
@@ -86,6 +86,21 @@ struct ConvertOptions {
     bool force = false;
     /// Deletes the unedited files of outputs whose source is gone, and the textures that nothing uses any more.
     bool prune = false;
+    /// Rigs and their clips get unit scale, and nothing moves in the world.
+    bool apply_scale = false;
+    /// A clip is written only for the first of the objects that play it.
+    bool animations_once = false;
+    /// For a VRM. Each is NAME=SHAPE[*WEIGHT][,SHAPE[*WEIGHT]]...
+    std::vector<std::string> expressions;
+    /// Of a VRM's menus. Each is NAME=VALUE.
+    std::vector<std::string> parameters;
+    /// What a VRM says of itself. Empty means what the avatar has.
+    std::string avatar_name;
+    std::vector<std::string> authors;
+    /// Each is the name or address of a licence, or one of VRM's terms as FIELD=VALUE.
+    std::vector<std::string> license;
+    /// An image file, or "none".
+    std::string thumbnail;
 };
 
 struct FormatInfo {

@@ -26,7 +26,7 @@ class InputOptions(TypedDict, total=False):
 
 
 class ConvertOptions(InputOptions, total=False):
-    format: Literal["glb", "gltf", "entities", "vrm"]
+    format: Literal["glb", "gltf", "entities", "vrm", "vrm0"]
     embed: bool
     combine: str
     mirror: Literal["x", "z"]
@@ -39,6 +39,14 @@ class ConvertOptions(InputOptions, total=False):
     root_motion: Literal["keep", "drop"]
     clip: Paths
     attach: Paths
+    expression: Texts
+    parameter: Texts
+    avatar_name: str
+    author: Texts
+    license: Texts
+    thumbnail: StrPath
+    apply_scale: bool
+    animations: Literal["each", "once"]
     name_id: Texts
     vertex_colors: Texts
     max_texture_size: int

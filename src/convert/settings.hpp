@@ -21,6 +21,16 @@ struct ColorRule {
     std::vector<Set> sets;
 };
 
+/// The options for avatars, as ConvertOptions describes them.
+struct AvatarOptions {
+    std::vector<std::string> expressions;
+    std::vector<std::string> parameters;
+    std::string name;
+    std::vector<std::string> authors;
+    std::vector<std::string> license;
+    std::string thumbnail;
+};
+
 struct ConvertSettings {
     Mirror mirror;
     bool keep_inactive = false;
@@ -46,6 +56,10 @@ struct ConvertSettings {
     std::vector<std::string> custom_shaders;
     /// Null for the built-in one.
     std::shared_ptr<const ShaderTable> shader_table;
+    bool apply_scale = false;
+    /// Whether only the first of the objects that play a clip gets it.
+    bool animations_once = false;
+    AvatarOptions avatar;
 };
 
 } // namespace unprefab

@@ -34,6 +34,12 @@ std::span<const Destination> destinations() {
          vrm_settings,
          {drop_area_lights, report_gltf_losses, lower_for_vrm},
          write_vrm_output},
+        {Format::vrm0,
+         "vrm0",
+         ".vrm",
+         vrm_settings,
+         {drop_area_lights, report_gltf_losses, lower_for_vrm},
+         write_vrm_output},
     };
     return table;
 }

@@ -81,6 +81,14 @@ std::map<std::string_view, Target> targets_in(unprefab_job& job) {
             {"custom-shader", &convert.custom_shaders},
             {"force", flag(convert.force)},
             {"prune", flag(convert.prune)},
+            {"apply-scale", flag(convert.apply_scale)},
+            {"animations", one_of(convert.animations_once, {{"each", false}, {"once", true}})},
+            {"expression", &convert.expressions},
+            {"parameter", &convert.parameters},
+            {"avatar-name", &convert.avatar_name},
+            {"author", &convert.authors},
+            {"license", &convert.license},
+            {"thumbnail", &convert.thumbnail},
             {"type", &job.extract.types},
             {"raw", flag(job.extract.raw)}};
 }

@@ -33,7 +33,11 @@ ConvertSettings settings_of(const ConvertOptions& options, const RecipeRun& reci
                              .named_ids = options.named_ids,
                              .color_rules = parse_color_rules(options.vertex_colors),
                              .max_texture_size = options.max_texture_size,
-                             .custom_shaders = options.custom_shaders};
+                             .custom_shaders = options.custom_shaders,
+                             .apply_scale = options.apply_scale,
+                             .animations_once = options.animations_once,
+                             .avatar = {options.expressions, options.parameters, options.avatar_name, options.authors,
+                                        options.license, options.thumbnail}};
     recipe.adjust(settings);
     if (const auto adjust = destination_of(options.format).settings) adjust(options, settings);
     return settings;

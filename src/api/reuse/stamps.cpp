@@ -51,7 +51,8 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     const auto& [rewrite_id, choose_root, map_shader, map_script, color_vertices, decrypt_block] = hooks;
     const auto& [output, format, mirror, embed, keep_inactive, keep_origin, outfits, lod, instancing, no_colliders,
                  combine, named_ids, vertex_colors, no_animations, keep_root_motion, clips, max_texture_size,
-                 custom_shaders, progress, force, prune] = options;
+                 custom_shaders, progress, force, prune, apply_scale, animations_once, expressions, parameters,
+                 avatar_name, authors, license, thumbnail] = options;
     if (rewrite_id || choose_root || map_shader || map_script || color_vertices || decrypt_block) return std::nullopt;
 
     DiskStamp disk;
@@ -59,15 +60,19 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     for (const std::string& file : layouts) disk.add_file(file);
     for (const std::string& folder : assemblies) disk.add_folder(folder);
     if (!recipe.empty()) disk.add_file(recipe);
+    if (!thumbnail.empty()) disk.add_file(thumbnail);
     if (!recipe_folder.empty()) disk.add_folder(recipe_folder);
-    Stamp stamp = disk.stamp.add(embedded::source_hashes()).add(unity_version).add(name_encoding).add(combine);
+    Stamp stamp =
+        disk.stamp.add(embedded::source_hashes()).add(unity_version).add(name_encoding).add(combine).add(avatar_name);
     for (const int choice :
          {static_cast<int>(format), static_cast<int>(mirror), static_cast<int>(lod), max_texture_size})
         stamp.add(choice);
-    for (const bool flag :
-         {embed, keep_inactive, keep_origin, instancing, no_colliders, no_animations, keep_root_motion})
+    for (const bool flag : {embed, keep_inactive, keep_origin, instancing, no_colliders, no_animations,
+                            keep_root_motion, apply_scale, animations_once})
         stamp.add(flag);
-    for (const auto* texts : {&outfits, &named_ids, &vertex_colors, &clips, &custom_shaders}) add_texts(stamp, *texts);
+    for (const auto* texts :
+         {&outfits, &named_ids, &vertex_colors, &clips, &custom_shaders, &expressions, &parameters, &authors, &license})
+        add_texts(stamp, *texts);
     return stamp.value;
 }
 

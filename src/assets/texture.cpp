@@ -59,6 +59,8 @@ void apply_importer(Value importer, Texture& texture) {
     const Value mipmaps = importer["mipmaps"];
     texture.is_srgb &= !texture.is_normal_map && mipmaps["sRGBTexture"].flag(!mipmaps["linearTexture"].flag());
 
+    texture.has_mipmaps = mipmaps["enableMipMap"].flag(true);
+
     TextureImport& import = texture.import;
     if (texture.is_normal_map) {
         import.normals_from_height = bump["convertToNormalMap"].flag();
@@ -68,6 +70,7 @@ void apply_importer(Value importer, Texture& texture) {
     } else {
         const AlphaSource of_old = importer["grayScaleToAlpha"].flag() ? AlphaSource::grey : AlphaSource::input;
         import.alpha_source = enum_of(importer["alphaUsage"], AlphaSource::grey, of_old);
+        import.alpha_is_transparency = importer["alphaIsTransparency"].flag();
     }
     if (const int64_t swizzle = importer["swizzle"].integer(-1); swizzle >= 0)
         for (int channel = 0; channel < 4; ++channel) import.swizzle[channel] = swizzle >> (8 * channel) & 0xFF;
@@ -214,6 +217,7 @@ Texture texture_of_object(const Library& library, ObjectKey key) {
     texture.read_bytes = [&library, key] { return stored_bytes(library, library.read(key)); };
     read_shape(object, texture);
     texture.is_srgb = fields["m_ColorSpace"].flag(true);
+    texture.has_mipmaps = fields["m_MipCount"] ? fields["m_MipCount"].integer() > 1 : fields["m_MipMap"].flag(true);
     texture.usage = non_negative(fields["m_LightmapFormat"].or_else(fields["m_UsageMode"]));
     texture.is_normal_map = std::ranges::count(normal_map_usages, texture.usage) > 0;
     const Value settings = fields["m_TextureSettings"];

@@ -24,6 +24,8 @@ struct TextureImport {
     float bumpiness = 0.25F;
     bool sobel = false;
     bool flip_green = false;
+    /// Colour is spread into the clear texels.
+    bool alpha_is_transparency = false;
     /// For each channel, Unity's TextureImporterSwizzle: 0 to 3 a channel, 4 to 7 one minus it, 8 zero, 9 one.
     std::array<uint8_t, 4> swizzle{0, 1, 2, 3};
 };
@@ -50,6 +52,7 @@ struct Texture {
     TextureWrap wrap_u = TextureWrap::repeat;
     TextureWrap wrap_v = TextureWrap::repeat;
     TextureFilter filter = TextureFilter::bilinear;
+    bool has_mipmaps = true;
     /// A Texture2D's m_LightmapFormat, which tells how a lightmap or a normal map is encoded.
     int usage = 0;
 

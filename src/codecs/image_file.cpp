@@ -44,7 +44,7 @@ constexpr Reader readers[] = {
     {Format::png, 8256, inspect_png, decode_png, decode_with_stb<float>},
     {Format::jpeg, 1024, inspect_jpeg, decode_with_stb<uint8_t>, decode_with_stb<float>},
     {Format::tga, 64, inspect_with_stb, decode_tga<uint8_t>, decode_tga<float>},
-    {Format::bmp, 8, inspect_with_stb, decode_with_stb<uint8_t>, decode_with_stb<float>},
+    {Format::bmp, 1024, inspect_bmp, decode_bmp<uint8_t>, decode_bmp<float>},
     {Format::gif, 4096, inspect_with_stb, decode_with_stb<uint8_t>, decode_with_stb<float>},
     {Format::hdr, 16, inspect_with_stb, nullptr, decode_with_stb<float>},
     {Format::psd, 64, inspect_psd, decode_psd<uint8_t>, decode_psd<float>},

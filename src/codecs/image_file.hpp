@@ -28,6 +28,9 @@ struct ImageFileInfo {
 /// Decodes no pixels.
 ImageFileInfo inspect_image(ByteSpan file, std::string_view file_name);
 
+/// A JPEG without its Exif block, whose rotation Unity ignores and some glTF readers obey. Any other file as it is.
+Bytes without_exif(const Bytes& file);
+
 /// An HDR file is clamped and sRGB-encoded.
 Image decode_image(ByteSpan file, std::string_view file_name);
 

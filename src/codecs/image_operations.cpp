@@ -6,8 +6,11 @@
 
 #include <stb/stb_image_resize.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 namespace unprefab {
 namespace {
@@ -126,6 +129,33 @@ Image normal_map_from_height(const Image& image, float bumpiness, bool sobel, bo
         }
     }
     return result;
+}
+
+bool spread_color(Image& image) {
+    const auto width = static_cast<uint32_t>(image.width);
+    const auto count = static_cast<uint32_t>(image.pixel_count());
+    uint8_t* const pixels = image.channels.get();
+    std::vector<uint8_t> is_reached(count);
+    std::vector<uint32_t> queue;
+    bool has_changed = false;
+    const auto spread_from = [&](uint32_t from) {
+        const uint32_t x = from % width;
+        for (const uint32_t to :
+             {x > 0 ? from - 1 : from, x + 1 < width ? from + 1 : from, from - width, from + width}) {
+            if (to >= count || std::exchange(is_reached[to], 1)) continue;
+            has_changed |=
+                !std::equal(pixels + 4 * size_t{from}, pixels + 4 * size_t{from} + 3, pixels + 4 * size_t{to});
+            std::copy_n(pixels + 4 * size_t{from}, 3, pixels + 4 * size_t{to});
+            queue.push_back(to);
+        }
+    };
+    for (size_t i = 0; i < count; ++i) is_reached[i] = pixels[4 * i + 3] != 0;
+    if (std::ranges::count(is_reached, 0) == 0) return false;
+    for (uint32_t i = 0; i < count; ++i)
+        if (pixels[4 * size_t{i} + 3] != 0) spread_from(i);
+    // NOLINTNEXTLINE(modernize-loop-convert): the queue grows meanwhile
+    for (size_t next = 0; next < queue.size(); ++next) spread_from(queue[next]);
+    return has_changed;
 }
 
 bool is_opaque(const Image& image) {

@@ -23,6 +23,10 @@ void rebuild_normal_map(Image& image);
 /// Unity's "Create from Grayscale". `bumpiness` is the importer's heightScale.
 Image normal_map_from_height(const Image& image, float bumpiness, bool sobel, bool wraps);
 
+/// Gives each fully clear pixel the colour of the nearest one that is not, so that filtering leaves no fringe.
+/// False if no pixel changed.
+bool spread_color(Image& image);
+
 bool is_opaque(const Image& image);
 
 /// Clamps, and encodes colour as sRGB; alpha stays linear.

@@ -45,6 +45,8 @@ struct ConvertSettings {
     bool avatars = false;
     /// Whether prefab instances list what they change.
     bool prefab_edits = false;
+    /// Whether the destination can blend and shade as Unity does, so that materials need not imitate it.
+    bool native_shading = false;
     /// Files or patterns of further clips, and of outfits.
     std::vector<std::string> clips;
     std::vector<std::string> outfits;

@@ -2,6 +2,19 @@
 
 namespace unprefab {
 
+RenderState Material::render_state() const {
+    if (state) return *state;
+    const bool blends = alpha_mode == AlphaMode::blend;
+    const bool clips = alpha_mode == AlphaMode::mask;
+    return {.blend = blends ? BlendMode::alpha : BlendMode::opaque,
+            .cull = is_double_sided ? CullMode::off : CullMode::back,
+            .writes_depth = !blends,
+            .clips = clips,
+            .queue = blends  ? RenderState::transparent_queue
+                     : clips ? RenderState::cutout_queue
+                             : RenderState::geometry_queue};
+}
+
 std::vector<const TextureUse*> Material::maps() const {
     std::vector<const TextureUse*> all{&base_color_map, &metallic_roughness_map, &normal_map, &occlusion_map,
                                        &emission_map};

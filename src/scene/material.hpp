@@ -21,11 +21,37 @@ struct TextureUse {
     int uv_set = 0;
     Vec2 scale{1};
     Vec2 offset{0};
+    bool has_mipmaps = true;
 
     explicit operator bool() const { return image != nullptr; }
 };
 
 enum class AlphaMode { opaque, mask, blend };
+
+/// `additive` and `subtractive` weigh the colour by its alpha; `multiply` fades it to white.
+enum class BlendMode { opaque, alpha, premultiplied, additive, multiply, subtractive };
+/// In the order of Unity's numbers.
+enum class CullMode { off, front, back };
+/// Which fragments pass: those in front of what is drawn, those behind it, or all.
+enum class DepthTest { nearer, farther, always };
+
+/// How Unity draws a material.
+struct RenderState {
+    static constexpr int geometry_queue = 2000;
+    static constexpr int cutout_queue = 2450;
+    static constexpr int transparent_queue = 3000;
+
+    BlendMode blend = BlendMode::opaque;
+    CullMode cull = CullMode::back;
+    DepthTest depth_test = DepthTest::nearer;
+    bool writes_depth = true;
+    /// It discards what lies under Material::alpha_cutoff, whether or not it also blends.
+    bool clips = false;
+    /// False for a mask, which only writes depth or stencil.
+    bool draws_color = true;
+    /// Lower queues are drawn first.
+    int queue = geometry_queue;
+};
 
 enum class OutlineMode { none, world, screen };
 
@@ -87,7 +113,7 @@ struct Material {
 
     /// The name of the shader that it had.
     std::string shader;
-    /// Whether its meshes keep their vertex colours.
+    /// Whether its meshes keep their vertex colours. They tint the base colour, unless it is `custom`.
     bool uses_vertex_colors = false;
     /// Whether its meshes keep all UV sets, not only those that its maps read and the first two.
     bool uses_all_uv_sets = false;
@@ -97,6 +123,15 @@ struct Material {
     // What the shader table keeps beyond the slots above, by the table's names.
     std::vector<std::pair<std::string, Vec4>> extra_factors;
     std::vector<std::pair<std::string, TextureUse>> extra_maps;
+
+    /// Empty for a material that a converter made up. Read it through render_state().
+    std::optional<RenderState> state;
+    /// The vertex colours that tint it are sRGB, as in a project in the gamma colour space.
+    bool has_srgb_vertex_colors = false;
+
+    /// `state`, or what alpha_mode and is_double_sided imply. The base colour and its map imitate this state by alpha
+    /// blending, unless ConvertSettings::native_shading is set: then they are as Unity has them.
+    RenderState render_state() const;
 
     /// Every slot that holds a map.
     std::vector<const TextureUse*> maps() const;

@@ -10,12 +10,14 @@ ShaderProperty property_of(Value saved) {
     using enum ShaderProperty::Kind;
     constexpr std::array kinds{color, vector, number, number, texture}; // SerializedPropertyType
     constexpr int64_t hdr_flag = 16;
+    constexpr int64_t gamma_flag = 32;
 
     ShaderProperty property;
     const auto type = static_cast<uint64_t>(saved["m_Type"].integer());
     property.kind = type < kinds.size() ? kinds[type] : number;
     property.label = saved["m_Description"].text();
     property.is_hdr = (saved["m_Flags"].integer() & hdr_flag) != 0;
+    property.is_gamma = (saved["m_Flags"].integer() & gamma_flag) != 0;
     property.value = {saved["m_DefValue[0]"].real(), saved["m_DefValue[1]"].real(), saved["m_DefValue[2]"].real(),
                       saved["m_DefValue[3]"].real()};
     if (property.kind == texture) property.value = default_texture_color(saved["m_DefTexture"]["m_DefaultName"].text());
@@ -37,19 +39,23 @@ std::string light_mode_of(Value pass) {
     return tags["lightmode"];
 }
 
-/// The first pass that draws colour, but not an outline's if there is another.
+/// The first pass that draws colour, but not an outline's or a mask's if there is another.
 Value surface_pass(Value passes) {
     Value outline;
+    Value mask;
     for (const Value pass : passes) {
         const Value state = pass["m_State"];
         const StateValue color_mask = state_of(state["rtBlend0"]["colMask"], 1);
         const bool is_grab_or_use = pass["m_Type"].flag();
         if (is_grab_or_use || is_side_pass(light_mode_of(pass))) continue;
-        if (color_mask.number == 0 && color_mask.property.empty()) continue;
+        if (color_mask.number == 0 && color_mask.property.empty()) {
+            mask = pass;
+            continue;
+        }
         if (state["culling"]["val"].real() != Shader::cull_front) return pass;
         outline = outline.or_else(pass);
     }
-    return outline;
+    return outline.or_else(mask);
 }
 
 /// From 2021.3.10 on, this is told only inside the compiled programs.
@@ -62,9 +68,14 @@ bool binds_vertex_color(Value pass, UnityVersion version) {
 
 void read_pass(Value pass, UnityVersion version, Shader& shader) {
     const Value state = pass["m_State"];
+    shader.has_pass = true;
     shader.source_blend = state_of(state["rtBlend0"]["srcBlend"], Shader::blend_one);
     shader.destination_blend = state_of(state["rtBlend0"]["destBlend"], Shader::blend_zero);
     shader.cull = state_of(state["culling"], Shader::cull_back);
+    shader.blend_operation = state_of(state["rtBlend0"]["blendOp"], Shader::blend_add);
+    shader.depth_write = state_of(state["zWrite"], 1);
+    shader.depth_test = state_of(state["zTest"], Shader::less_or_equal);
+    shader.color_mask = state_of(state["rtBlend0"]["colMask"], Shader::all_channels);
     shader.clips = state["alphaToMask"]["val"].flag();
     const std::string light_mode = light_mode_of(pass);
     shader.is_lit = !light_mode.empty() && light_mode != "always" && light_mode != "srpdefaultunlit";

@@ -19,6 +19,8 @@ struct ShaderProperty {
     Vec4 value{1};
     /// An [HDR] colour, which is saved linear.
     bool is_hdr = false;
+    /// A [Gamma] number or vector, which is saved as sRGB.
+    bool is_gamma = false;
     /// No material can change it.
     bool is_fixed = false;
     /// The texture of a fixed one.
@@ -40,12 +42,24 @@ struct Shader {
     static constexpr float blend_one_minus_source_alpha = 10;
     static constexpr float cull_front = 1;
     static constexpr float cull_back = 2;
+    // BlendOp, CompareFunction and ColorWriteMask
+    static constexpr float blend_add = 0;
+    static constexpr float blend_reverse_subtract = 2;
+    static constexpr float less_or_equal = 4;
+    static constexpr float all_channels = 15;
 
     std::string name;
     std::map<std::string, ShaderProperty, std::less<>> properties;
+    /// Otherwise the state below is only a default.
+    bool has_pass = false;
     StateValue source_blend{blend_one};
     StateValue destination_blend{blend_zero};
     StateValue cull{cull_back};
+    StateValue blend_operation{blend_add};
+    StateValue depth_write{1};
+    StateValue depth_test{less_or_equal};
+    /// No pass draws colour when it is 0.
+    StateValue color_mask{all_channels};
     /// Keys and values in lower case.
     std::map<std::string, std::string> tags;
     bool is_lit = true;

@@ -25,6 +25,9 @@ constexpr std::array<std::string_view, 11> blend_modes{"zero",
                                                        "srcalphasaturate",
                                                        "oneminussrcalpha"};
 constexpr std::array<std::string_view, 3> cull_modes{"off", "front", "back"};
+constexpr std::array<std::string_view, 3> blend_operations{"add", "sub", "revsub"};
+constexpr std::array<std::string_view, 9> comparisons{"off",     "never",    "less",   "equal", "lequal",
+                                                      "greater", "notequal", "gequal", "always"};
 
 /// Words that only a lit program has.
 constexpr std::array<std::string_view, 7> lighting_words{
@@ -82,7 +85,10 @@ struct Scope {
     std::map<std::string, std::string> tags;
     bool is_lit = false;
     bool clips = false;
-    bool draws_color = true;
+    StateValue blend_operation{Shader::blend_add};
+    StateValue depth_write{1};
+    StateValue depth_test{Shader::less_or_equal};
+    StateValue color_mask{Shader::all_channels};
 };
 
 class Parser {
@@ -98,6 +104,9 @@ public:
         const auto is_inward = [](const Scope& pass) { return pass.cull.number == Shader::cull_front; };
         // An outline's pass may come first.
         std::ranges::stable_partition(passes_, std::not_fn(is_inward));
+        std::ranges::stable_partition(passes_, [](const Scope& pass) {
+            return pass.color_mask.number != 0 || !pass.color_mask.property.empty();
+        });
         if (!passes_.empty()) adopt(passes_.front());
         return std::move(shader_);
     }
@@ -118,9 +127,14 @@ private:
     void adopt(Scope& pass) {
         const std::string& light_mode = pass.tags["lightmode"];
         shader_.is_lit = pass.is_lit || mentions_lighting_ || light_mode.starts_with("forward");
+        shader_.has_pass = true;
         shader_.source_blend = pass.source_blend;
         shader_.destination_blend = pass.destination_blend;
         shader_.cull = pass.cull;
+        shader_.blend_operation = pass.blend_operation;
+        shader_.depth_write = pass.depth_write;
+        shader_.depth_test = pass.depth_test;
+        shader_.color_mask = pass.color_mask;
         shader_.clips = pass.clips;
         shader_.tags = pass.tags;
     }
@@ -138,7 +152,7 @@ private:
                 read_statement(word, scope);
             }
         }
-        if (is_pass && scope.draws_color && !is_side_pass(scope.tags["lightmode"])) passes_.push_back(scope);
+        if (is_pass && !is_side_pass(scope.tags["lightmode"])) passes_.push_back(scope);
     }
 
     void read_statement(const std::string& word, Scope& scope) {
@@ -153,7 +167,17 @@ private:
         } else if (word == "cull") {
             scope.cull = read_state(cull_modes);
         } else if (word == "colormask") {
-            scope.draws_color = peek() != "0" || is_digit(peek(1).empty() ? ' ' : peek(1)[0]);
+            if (peek() == "[")
+                scope.color_mask = read_state({});
+            else if (peek(1).empty() || !is_digit(peek(1)[0]))
+                scope.color_mask = {accept("0") || accept("a") || accept("off") ? 0 : Shader::all_channels};
+        } else if (word == "zwrite") {
+            scope.depth_write =
+                peek() == "[" ? read_state({}) : StateValue{accept("off") || accept("false") ? 0.0F : 1.0F};
+        } else if (word == "ztest") {
+            scope.depth_test = read_state(comparisons);
+        } else if (word == "blendop") {
+            scope.blend_operation = read_state(blend_operations);
         } else if (word == "alphatest" || word == "alphatomask") {
             scope.clips |= peek() != "[" && !accept("off");
         } else if (word == "lighting") {
@@ -187,7 +211,11 @@ private:
     void read_property() {
         ShaderProperty property;
         while (accept("["))
-            while (!at_end() && !accept("]")) property.is_hdr |= equal_ignoring_case(next(), "hdr");
+            while (!at_end() && !accept("]")) {
+                const std::string attribute = lower_case(next());
+                property.is_hdr |= attribute == "hdr";
+                property.is_gamma |= attribute == "gamma";
+            }
         const std::string_view name = next();
         if (!accept("(")) return;
         property.label = unquoted(next());
@@ -218,6 +246,7 @@ private:
             if (option == "alphatest") pass.clips = true;
             if (option == "alpha" || option == "decal") {
                 pass.source_blend = {Shader::blend_source_alpha};
+                pass.depth_write = {0};
                 pass.destination_blend = {option == "decal" && peek(1) == "add" ? Shader::blend_one
                                                                                 : Shader::blend_one_minus_source_alpha};
             }

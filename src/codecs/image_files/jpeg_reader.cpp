@@ -16,6 +16,7 @@ enum Marker : uint8_t {
     start_of_image = 0xD8,
     end_of_image = 0xD9,
     start_of_scan = 0xDA,
+    application_1 = 0xE1,
     prefix = 0xFF,
 };
 
@@ -57,6 +58,18 @@ ImageFileInfo read_frame(uint8_t marker, ByteReader segment) {
 }
 
 } // namespace
+
+Bytes without_exif(const Bytes& file) {
+    if (image_format_of(file, {}) != ImageFileFormat::jpeg) return file;
+    ByteReader reader(file, std::endian::big);
+    for (uint8_t marker = 0; (marker = next_marker(file, reader)) != start_of_scan && marker != end_of_image;) {
+        const size_t start = reader.position() - 2;
+        const ByteSpan segment = reader.take(std::max<size_t>(reader.read<uint16_t>(), 2) - 2);
+        if (marker == application_1 && as_text(segment).starts_with("Exif"))
+            return Bytes(std::string(file.text().substr(0, start)).append(file.text().substr(reader.position())));
+    }
+    return file;
+}
 
 ImageFileInfo inspect_jpeg(ByteSpan file) {
     ByteReader reader(file, std::endian::big);

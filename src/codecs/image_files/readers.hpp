@@ -20,6 +20,10 @@ Pixels<Channel> decode_with_stb(ByteSpan file);
 template <class Channel>
 Pixels<Channel> decode_tga(ByteSpan file);
 
+ImageFileInfo inspect_bmp(ByteSpan file);
+template <class Channel>
+Pixels<Channel> decode_bmp(ByteSpan file);
+
 ImageFileInfo inspect_psd(ByteSpan file);
 template <class Channel>
 Pixels<Channel> decode_psd(ByteSpan file);

@@ -2,6 +2,7 @@
 
 #include "base/geometry.hpp"
 #include "base/text.hpp"
+#include "convert/material/render_state.hpp"
 
 namespace unprefab {
 namespace {
@@ -62,16 +63,6 @@ bool is_like(const std::string& text, std::string_view words) {
         found = true;
     }
     return found;
-}
-
-/// From a tag such as "transparent+1", without its offset.
-float queue_of(std::string_view tag) {
-    constexpr std::array<std::pair<std::string_view, float>, 4> queues{
-        {{"background", 1000}, {"alphatest", 2450}, {"transparent", 3000}, {"overlay", 4000}}};
-    constexpr float geometry = 2000;
-    for (const auto& [name, queue] : queues)
-        if (tag.starts_with(name)) return queue;
-    return geometry;
 }
 
 } // namespace
@@ -181,6 +172,9 @@ Signal Evaluator::property(std::string_view name) {
     const ShaderProperty* declared = properties_.declared(name);
     const bool is_srgb = declared ? declared->kind == ShaderProperty::Kind::color && !declared->is_hdr
                                   : properties_.material().colors.contains(name) && !family_.hdr_colors.contains(name);
+    const bool is_gamma = declared ? declared->is_gamma : family_.gamma_numbers.contains(name);
+    if (is_gamma && !properties_.is_gamma_space() && !properties_.material().colors.contains(name))
+        return Term(srgb_to_linear(value->x));
     if (is_srgb && as_color_) value = Vec4(srgb_to_linear(Vec3(*value)), value->a);
     return Signal(*value);
 }
@@ -197,8 +191,10 @@ Signal Evaluator::texture(std::string_view name, const UvPlacement& placement) {
         return signal;
     }
     const Texture& texture = (*source)->texture;
-    // A build in the gamma colour space marks no texture as sRGB.
-    const bool is_color = as_color_ && (texture.is_srgb || texture.is_hdr || texture.format != 0);
+    // A build in the gamma colour space marks no texture as sRGB, and a lone bundle does not tell its colour space.
+    const bool is_gamma = properties_.is_gamma_space();
+    const bool is_color =
+        as_color_ ? texture.is_srgb || texture.is_hdr || is_gamma || texture.format != 0 : texture.is_srgb && !is_gamma;
     for (int channel = 0; channel < (texture.has_alpha ? 4 : 3); ++channel)
         signal.terms[channel] = Term(Sample{*source, channel, is_color && channel != alpha, placement});
     signal.is_present = true;
@@ -231,9 +227,12 @@ Signal Evaluator::tiling(std::string_view name) const {
 Signal Evaluator::state(std::string_view name) const {
     const Shader* shader = properties_.shader();
     if (name == "declared") return truth(shader != nullptr);
-    if (const int queue = properties_.material().render_queue; name == "queue" && queue >= 0) return Term(queue);
+    if (name == "queue") {
+        const std::optional<int> queue = stated_queue(properties_);
+        return queue ? Signal(Term(*queue)) : Signal();
+    }
     if (!shader) return {};
-    if (name == "queue") return Term(queue_of(shader->tags.contains("queue") ? shader->tags.at("queue") : ""));
+
     if (name == "lit") return truth(shader->is_lit);
     if (name == "clips") return truth(shader->clips);
     if (name == "vertex_color") return truth(shader->reads_vertex_colors);
@@ -241,9 +240,8 @@ Signal Evaluator::state(std::string_view name) const {
     const StateValue& value = name == "cull"           ? shader->cull
                               : name == "source_blend" ? shader->source_blend
                                                        : shader->destination_blend;
-    if (value.property.empty()) return Term(value.number);
-    const std::optional<Vec4> set = properties_.value(value.property);
-    return set ? Signal(*set) : Signal();
+    const std::optional<float> number = properties_.state(value);
+    return number ? Signal(Term(*number)) : Signal();
 }
 
 bool Evaluator::is_tagged(std::string_view key_and_value) const {

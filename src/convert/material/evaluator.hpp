@@ -27,8 +27,9 @@ public:
     Evaluator(Properties& properties, const ShaderFamily& family, std::string_view shader_name);
 
     const ShaderFamily& family() const { return family_; }
+    const Properties& properties() const { return properties_; }
 
-    /// Textures are taken as sRGB colours by the first, and as stored by the second. A null formula is absent.
+    /// The first is for what ends up as a colour, the second for other numbers. A null formula is absent.
     Signal color(const FormulaPtr& formula) { return evaluate(formula, true); }
     Signal data(const FormulaPtr& formula) { return evaluate(formula, false); }
     Signal color(Slot slot) { return color(family_[slot]); }

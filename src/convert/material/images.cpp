@@ -1,6 +1,7 @@
 #include "convert/material/images.hpp"
 
 #include "base/once.hpp"
+#include "codecs/image_file.hpp"
 #include "codecs/image_operations.hpp"
 #include "codecs/png_encoder.hpp"
 
@@ -44,6 +45,21 @@ TextureRequest request_of(const Context& context, bool as_normal_map = false) {
     return {.as_normal_map = as_normal_map, .max_size = context.settings.max_texture_size};
 }
 
+bool spreads_color(const Texture& texture) {
+    return texture.has_alpha && texture.import.alpha_is_transparency;
+}
+
+/// `may_copy` says that the texture's own file would do, but for the colour of its clear texels.
+std::pair<Bytes, std::string_view> image_file_of(Context& context, const Texture& texture,
+                                                 const TextureRequest& request, bool may_copy) {
+    if (!may_copy || spreads_color(texture)) {
+        Image image = decode_pixels(texture, request, context.pool);
+        const bool has_changed = spreads_color(texture) && spread_color(image);
+        if (has_changed || !may_copy) return {encode_png(image, context.pool), ".png"};
+    }
+    return {without_exif(texture.read_bytes()), texture.web_extension};
+}
+
 /// As a grey occlusion map does, whose red is as good as its green.
 bool holds_same_values(const ImageRecipe& recipe, const Image& baked, const Image& original) {
     for (size_t channel = 0; channel < 4; ++channel) {
@@ -63,6 +79,7 @@ MadeImage make_baked(Context& context, const ImageRecipe& recipe) {
         Image& image = pixels[source];
         const auto decode = [&] { image = decode_pixels(source->texture, request_of(context), context.pool); };
         if (!try_reading(context, *source, decode)) return {nullptr, source};
+        if (spreads_color(source->texture)) spread_color(image);
         width = std::max(width, image.width);
         height = std::max(height, image.height);
     }
@@ -112,13 +129,10 @@ MadeImage whole_image(Context& context, const SourceTexture& source, ImageRole r
     const TextureRequest request = request_of(context, role == ImageRole::normals || texture.is_normal_map);
     const bool is_copied = can_be_copied(texture, request, role != ImageRole::color_and_alpha);
     return context.cache<ImageCache>().whole.get({source.key, is_copied, request.as_normal_map}, [&]() -> MadeImage {
-        Bytes file;
-        const auto read = [&] {
-            file = is_copied ? texture.read_bytes()
-                             : encode_png(decode_pixels(texture, request, context.pool), context.pool);
-        };
-        if (!try_reading(context, source, read)) return {nullptr, &source};
-        return {context.attach_image(texture.name, is_copied ? texture.web_extension : ".png", file)};
+        std::pair<Bytes, std::string_view> file;
+        if (!try_reading(context, source, [&] { file = image_file_of(context, texture, request, is_copied); }))
+            return {nullptr, &source};
+        return {context.attach_image(texture.name, file.second, file.first)};
     });
 }
 
@@ -135,6 +149,7 @@ TextureUse texture_use(std::shared_ptr<const Attachment> image, const Sample& sa
     const Vec2 flipped_offset(offset.x, 1 - scale.y - offset.y);
     TextureUse use{std::move(image), wrap_of(texture.wrap_u), wrap_of(texture.wrap_v),
                    static_cast<Filter>(texture.filter), uv_set};
+    use.has_mipmaps = texture.has_mipmaps;
     if (is_finite(Vec4(scale, flipped_offset))) {
         use.scale = scale;
         use.offset = flipped_offset;

@@ -18,6 +18,7 @@ bool is_whole_texture(const ImageRecipe& recipe, const SourceTexture& source) {
         if (channel == alpha && term->is_constant() && !source.texture.has_alpha) continue;
         const Sample* sample = term->as_sample();
         if (!sample || sample->source != &source || sample->channel != channel) return false;
+        if (channel != alpha && sample->is_color != recipe.is_color) return false;
     }
     return true;
 }

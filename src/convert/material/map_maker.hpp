@@ -11,6 +11,9 @@ class MapMaker {
 public:
     explicit MapMaker(Context& context) : context_(context) {}
 
+    /// As ConvertSettings::native_shading.
+    bool is_native() const { return context_.settings.native_shading; }
+
     /// A colour that may pass 1, with its alpha if `with_alpha`.
     std::pair<Vec4, TextureUse> color(const Terms& terms, bool with_alpha, std::string_view suffix);
     /// Empty when all of the recipe's channels are constant.

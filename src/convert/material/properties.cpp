@@ -1,6 +1,7 @@
 #include "convert/material/properties.hpp"
 
 #include "convert/material/images.hpp"
+#include "convert/project_settings.hpp"
 
 namespace unprefab {
 namespace {
@@ -16,7 +17,14 @@ constexpr int64_t main_texture_id = 2'800'000;
 } // namespace
 
 Properties::Properties(Context& context, const SavedMaterial& material, const Shader* shader)
-    : context_(context), material_(material), shader_(shader) {}
+    : context_(context), material_(material), shader_(shader),
+      is_gamma_space_(project_settings(context, *material.asset).is_gamma_space) {}
+
+std::optional<float> Properties::state(const StateValue& state) const {
+    if (state.property.empty()) return state.number;
+    const std::optional<Vec4> set = value(state.property);
+    return set ? std::optional(set->x) : std::nullopt;
+}
 
 const ShaderProperty* Properties::declared(std::string_view name) const {
     return shader_ ? find_in(shader_->properties, name) : nullptr;

@@ -16,6 +16,10 @@ public:
     const SavedMaterial& material() const { return material_; }
     const Shader* shader() const { return shader_; }
     const ShaderProperty* declared(std::string_view name) const;
+    /// In a project in the gamma colour space, shaders get colours and textures as they are stored.
+    bool is_gamma_space() const { return is_gamma_space_; }
+    /// Of the shader's render state; nothing if its property is not there.
+    std::optional<float> state(const StateValue& value) const;
 
     /// A number fills all four. A colour is as saved.
     std::optional<Vec4> value(std::string_view name) const;
@@ -32,6 +36,7 @@ private:
     Context& context_;
     const SavedMaterial& material_;
     const Shader* shader_;
+    bool is_gamma_space_;
     std::map<std::string, std::optional<const SourceTexture*>, std::less<>> textures_;
 };
 

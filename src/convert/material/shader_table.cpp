@@ -46,7 +46,11 @@ constexpr std::array<std::string_view, slot_count> slot_names{"tiling",
                                                               "outline_width",
                                                               "outline_color",
                                                               "outline_lighting_mix",
-                                                              "depth_write"};
+                                                              "depth_write",
+                                                              "premultiplied",
+                                                              "subtractive",
+                                                              "cull",
+                                                              "invisible"};
 
 /// Runs `work`, and puts `place` before the message of any Error from it.
 template <class Work>
@@ -86,8 +90,10 @@ void read_field(Value field, ShaderFamily& family) {
     } else if (key == "shaders") {
         for (const Value name : children_of(field, Value::Kind::list))
             family.shaders.push_back(lower_case(text_of(name)));
-    } else if (key == "hdr_colors") {
-        for (const Value name : children_of(field, Value::Kind::list)) family.hdr_colors.emplace(text_of(name));
+    } else if (key == "hdr_colors" || key == "gamma_numbers") {
+        auto& names = key == "hdr_colors" ? family.hdr_colors : family.gamma_numbers;
+
+        for (const Value name : children_of(field, Value::Kind::list)) names.emplace(text_of(name));
     } else if (key == "recognised_by") {
         family.recognised_by = formula_of(field);
     } else if (key == "extras" || key == "losses") {
@@ -98,12 +104,15 @@ void read_field(Value field, ShaderFamily& family) {
 }
 
 bool matches(std::string_view pattern, std::string_view name) {
-    const bool open_start = pattern.starts_with('*');
-    pattern.remove_prefix(open_start);
-    const bool open_end = pattern.ends_with('*');
-    pattern.remove_suffix(open_end);
-    if (open_start) return open_end ? name.find(pattern) != std::string_view::npos : name.ends_with(pattern);
-    return open_end ? name.starts_with(pattern) : name == pattern;
+    if (pattern.find('*') == std::string_view::npos) return name == pattern;
+    const std::vector<std::string_view> parts = split(pattern, '*');
+    if (!name.starts_with(parts.front())) return false;
+    for (size_t i = 0; i + 1 < parts.size(); ++i) {
+        const size_t at = name.find(parts[i]);
+        if (at == std::string_view::npos) return false;
+        name.remove_prefix(at + parts[i].size());
+    }
+    return name.ends_with(parts.back());
 }
 
 } // namespace

@@ -47,16 +47,20 @@ enum class Slot {
     outline_color,
     outline_lighting_mix,
     depth_write,
+    premultiplied,
+    subtractive,
+    cull,
+    invisible,
 };
 
-constexpr size_t slot_count = static_cast<size_t>(Slot::depth_write) + 1;
+constexpr size_t slot_count = static_cast<size_t>(Slot::invisible) + 1;
 
 /// Shaders that read their properties alike.
 struct ShaderFamily {
     using Formulas = std::map<std::string, FormulaPtr>;
 
     std::string name;
-    /// Names in lower case, in which a leading or trailing `*` stands for anything.
+    /// Names in lower case, in which `*` stands for anything.
     std::vector<std::string> shaders;
     /// It is not one of the built-in rows, and so wins over what a Shader Graph's file says.
     bool is_supplied = false;
@@ -64,6 +68,8 @@ struct ShaderFamily {
     FormulaPtr recognised_by;
     /// The colours that its shaders declare [HDR].
     std::set<std::string, std::less<>> hdr_colors;
+    /// The numbers that its shaders declare [Gamma].
+    std::set<std::string, std::less<>> gamma_numbers;
     /// Null where it says nothing.
     std::array<FormulaPtr, slot_count> slots;
     /// By their key in `extras.unity`.

@@ -1,4 +1,5 @@
 #include "convert/material/surface.hpp"
+#include "convert/material/render_state.hpp"
 
 namespace unprefab {
 namespace {
@@ -37,7 +38,9 @@ public:
 
     Material build() {
         material_.is_unlit = evaluator_.holds(Slot::unlit);
-        material_.is_double_sided = evaluator_.holds(Slot::double_sided);
+        material_.state = render_state_of(evaluator_);
+        material_.is_double_sided = material_.state->cull != CullMode::back;
+        if (!material_.state->draws_color) return invisible();
         read_base_color();
         read_blending();
         if (!material_.is_unlit) {
@@ -54,25 +57,47 @@ public:
     }
 
 private:
+    Material invisible() {
+        if (!maps_.is_native()) maps_.losses.insert("what a material that draws no colour hides or masks");
+        material_.base_color = Vec4(0);
+        material_.alpha_mode = AlphaMode::mask;
+        material_.is_unlit = true;
+        return std::move(material_);
+    }
+
     void read_base_color() {
         base_ = evaluator_.color(Slot::base_color).terms;
         if (evaluator_.family()[Slot::alpha]) base_[alpha] = evaluator_.data(Slot::alpha).terms[0];
         material_.uses_vertex_colors = base_[0].by_vertex_color || evaluator_.holds(Slot::vertex_colors);
+        material_.has_srgb_vertex_colors = material_.uses_vertex_colors && evaluator_.properties().is_gamma_space();
         maps_.check(base_[0], "base colour");
     }
 
     void read_blending() {
-        const bool is_additive = evaluator_.holds(Slot::additive);
-        if (is_additive || evaluator_.holds(Slot::multiply)) {
-            material_.alpha_mode = AlphaMode::blend;
-            is_additive ? imitate_addition() : imitate_multiplication();
-        } else if (evaluator_.holds(Slot::transparent)) {
-            material_.alpha_mode = AlphaMode::blend;
-        } else if (evaluator_.holds(Slot::cutout) && !base_[alpha].is_unknown) {
+        RenderState& state = *material_.state;
+        state.clips &= !base_[alpha].is_unknown;
+        if (state.clips) {
             material_.alpha_mode = AlphaMode::mask;
             material_.alpha_cutoff = unit(evaluator_.number(Slot::cutoff, material_.alpha_cutoff));
         }
+        if (state.blend != BlendMode::opaque) material_.alpha_mode = AlphaMode::blend;
+        if (!maps_.is_native()) imitate(state);
         if (material_.alpha_mode != AlphaMode::opaque) maps_.check(base_[alpha], "opacity");
+    }
+
+    /// glTF either blends by alpha or clips, and always tests the depth.
+    void imitate(const RenderState& state) {
+        constexpr float faintest = 0.01F;
+        if (state.clips && state.blend != BlendMode::opaque && material_.alpha_cutoff > faintest) {
+            Term opacity = base_[alpha];
+            opacity.by_vertex_color = false;
+            base_[alpha] = base_[alpha] * (1 - combine(PixelOperation::less, opacity, material_.alpha_cutoff));
+        }
+        if (state.blend == BlendMode::additive) imitate_addition();
+        if (state.blend == BlendMode::subtractive)
+            for (int i = 0; i < alpha; ++i) base_[i] = 1 - base_[i];
+        if (state.blend == BlendMode::multiply || state.blend == BlendMode::subtractive) imitate_multiplication();
+        if (state.depth_test != DepthTest::nearer) maps_.losses.insert("that it is drawn through what lies in front");
     }
 
     /// The brighter, the more opaque. The tint stays a factor, so that all tints share one image.
@@ -87,7 +112,8 @@ private:
 
     /// The darker, the more opaque.
     void imitate_multiplication() {
-        maps_.losses.insert("multiplying blending");
+        maps_.losses.insert(material_.state->blend == BlendMode::multiply ? "multiplying blending"
+                                                                          : "subtractive blending");
         const Term darkest = minimum(minimum(base_[0], base_[1]), base_[2]);
         for (int i = 0; i < alpha; ++i) base_[i] = (base_[i] - darkest) / (1 - darkest);
         base_[alpha] = base_[alpha] * (1 - darkest);

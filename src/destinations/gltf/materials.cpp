@@ -29,11 +29,12 @@ uint32_t GltfMaterials::add_sampler(const TextureUse& map) {
     constexpr int wraps[] = {10497, 33071, 33648};
     constexpr int magnifications[] = {9728, 9729, 9729};
     constexpr int minifications[] = {9984, 9985, 9987};
-    const auto [entry, is_new] = samplers_.try_emplace({map.wrap_u, map.wrap_v, map.filter}, samplers_.size());
+    const auto [entry, is_new] =
+        samplers_.try_emplace({map.wrap_u, map.wrap_v, map.filter, map.has_mipmaps}, samplers_.size());
     if (!is_new) return entry->second;
     JsonWriter& json = document_.begin("samplers").json;
     json.member("magFilter", magnifications[static_cast<int>(map.filter)])
-        .member("minFilter", minifications[static_cast<int>(map.filter)]);
+        .member("minFilter", (map.has_mipmaps ? minifications : magnifications)[static_cast<int>(map.filter)]);
     json.member("wrapS", wraps[static_cast<int>(map.wrap_u)])
         .member("wrapT", wraps[static_cast<int>(map.wrap_v)])
         .end_object();

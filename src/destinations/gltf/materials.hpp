@@ -24,7 +24,7 @@ private:
     GltfDocument& document_;
     std::map<const Material*, uint32_t> materials_;
     std::map<std::string_view, uint32_t> images_;
-    std::map<std::tuple<Wrap, Wrap, Filter>, uint32_t> samplers_;
+    std::map<std::tuple<Wrap, Wrap, Filter, bool>, uint32_t> samplers_;
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> textures_;
 };
 

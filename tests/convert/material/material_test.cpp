@@ -17,6 +17,8 @@ constexpr float close = 1e-3F;
 const std::string urp_lit = "{fileID: 4800000, guid: 933532a4fcc9baf4fa0491de14d08ed7, type: 3}";
 const std::string hdrp_lit = "{fileID: 4800000, guid: 6e4ae4064600d784cac1e41a9e6f2e59, type: 3}";
 
+constexpr std::string_view not_srgb = "mipmaps: {sRGBTexture: 0}";
+
 std::string built_in(int id) {
     return fmt::format("{{fileID: {}, guid: 0000000000000000f000000000000000, type: 0}}", id);
 }
@@ -33,16 +35,17 @@ protected:
 };
 
 TEST_F(Materials, StandardCopiesItsMapsAndTilesAllByTheMainOne) {
-    const auto material = convert(
-        {.keywords = "_NORMALMAP",
-         .numbers = "_Metallic: 0.25, _Glossiness: 0.75, _BumpScale: 2",
-         .colors = "_Color: {r: 0.5, g: 1, b: 0, a: 0.5}, _EmissionColor: {r: 1, g: 1, b: 1, a: 1}",
-         .textures =
-             slot("_MainTex", add_png("a", {{1, 2, 3, 4}}), "m_Scale: {x: 2, y: 3}, m_Offset: {x: 0.25, y: 0.5}") +
-             png("_BumpMap", {{128, 128, 255, 255}}, "textureType: 1") + png("_OcclusionMap", {{90, 90, 90, 255}})});
+    const auto material =
+        convert({.keywords = "_NORMALMAP",
+                 .numbers = "_Metallic: 0.25, _Glossiness: 0.75, _BumpScale: 2",
+                 .colors = "_Color: {r: 0.5, g: 1, b: 0, a: 0.5}, _EmissionColor: {r: 1, g: 1, b: 1, a: 1}",
+                 .textures = slot("_MainTex", add_png("a", {{1, 2, 3, 4}}),
+                                  "m_Scale: {x: 2, y: 3}, m_Offset: {x: 0.25, y: 0.5}") +
+                             png("_BumpMap", {{128, 128, 255, 255}}, "textureType: 1") +
+                             png("_OcclusionMap", {{90, 90, 90, 255}}, not_srgb)});
     EXPECT_NEAR(material->base_color.r, 0.214F, close);
     EXPECT_EQ(material->alpha_mode, AlphaMode::opaque);
-    EXPECT_EQ(material->metallic, 0.25F);
+    EXPECT_NEAR(material->metallic, 0.0509F, close);
     EXPECT_EQ(material->roughness, 0.25F);
     EXPECT_EQ(material->normal_scale, 2);
     EXPECT_EQ(material->emission, Vec3(0));
@@ -61,8 +64,8 @@ TEST_F(Materials, StandardCopiesItsMapsAndTilesAllByTheMainOne) {
 TEST_F(Materials, PacksDataWithoutGammaAndOncePerRecipe) {
     const Saved saved{.keywords = "_METALLICGLOSSMAP",
                       .numbers = "_Metallic: 0, _GlossMapScale: 0.5",
-                      .textures = png("_MetallicGlossMap", {{128, 0, 0, 200}, {10, 0, 0, 0}}) +
-                                  png("_OcclusionMap", {{0, 77, 0, 255}})};
+                      .textures = png("_MetallicGlossMap", {{128, 0, 0, 200}, {10, 0, 0, 0}}, not_srgb) +
+                                  png("_OcclusionMap", {{0, 77, 0, 255}}, not_srgb)};
     add_material("Twin", saved);
     const auto material = convert(saved);
     EXPECT_THAT(pixels_of(material->metallic_roughness_map),
@@ -71,6 +74,63 @@ TEST_F(Materials, PacksDataWithoutGammaAndOncePerRecipe) {
     EXPECT_EQ(material->roughness, 1);
     EXPECT_EQ(pixels_of(material->occlusion_map).at(0)[0], 77);
     EXPECT_EQ(convert("Twin")->metallic_roughness_map.image, material->metallic_roughness_map.image);
+}
+
+TEST_F(Materials, TheSrgbFlagCountsInALinearProject) {
+    const auto material =
+        convert({.textures = png("_MainTex", {{128, 0, 0, 255}}, not_srgb) + png("_OcclusionMap", {{0, 128, 0, 255}})});
+    EXPECT_EQ(pixels_of(material->base_color_map).at(0)[0], 188);
+    EXPECT_EQ(pixels_of(material->occlusion_map).at(0)[0], 55);
+}
+
+TEST_F(Materials, AGammaProjectConvertsNoData) {
+    folder.write(
+        "ProjectSettings/ProjectSettings.asset",
+        "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!129 &1\nPlayerSettings:\n  m_ActiveColorSpace: 0\n");
+    const auto material =
+        convert({.numbers = "_Metallic: 0.5",
+                 .textures = png("_MainTex", {{128, 0, 0, 255}}, not_srgb) + png("_OcclusionMap", {{0, 128, 0, 255}})});
+    EXPECT_TRUE(is_copy(material->base_color_map));
+    EXPECT_EQ(pixels_of(material->occlusion_map).at(0)[0], 128);
+    EXPECT_EQ(material->metallic, 0.5F);
+}
+
+TEST_F(Materials, ColourSpreadsIntoClearTexels) {
+    const auto material = convert({.keywords = "_ALPHATEST_ON",
+                                   .textures = png("_MainTex", {{9, 200, 9, 255}, {0, 0, 0, 0}, {0, 0, 0, 0}},
+                                                   "alphaIsTransparency: 1\n  mipmaps: {enableMipMap: 0}")});
+    EXPECT_THAT(pixels_of(material->base_color_map),
+                ElementsAre(Rgba{9, 200, 9, 255}, Rgba{9, 200, 9, 0}, Rgba{9, 200, 9, 0}));
+    EXPECT_FALSE(material->base_color_map.has_mipmaps);
+}
+
+TEST_F(Materials, BlendingAndClippingTogether) {
+    const auto material = convert({.shader = urp_lit,
+                                   .numbers = "_Surface: 1, _AlphaClip: 1, _Cutoff: 0.5, _Cull: 1",
+                                   .textures = png("_BaseMap", {{1, 1, 1, 100}, {1, 1, 1, 200}}),
+                                   .more = "m_CustomRenderQueue: 3100"});
+    EXPECT_THAT(pixels_of(material->base_color_map), ElementsAre(Rgba{1, 1, 1, 0}, Rgba{1, 1, 1, 200}));
+    const RenderState state = material->render_state();
+    EXPECT_EQ(std::tuple(state.blend, state.cull, state.clips, state.writes_depth, state.queue),
+              std::tuple(BlendMode::alpha, CullMode::front, true, false, 3100));
+}
+
+TEST_F(Materials, NativeShadingImitatesNoBlending) {
+    settings.native_shading = true;
+    const auto material = convert({.shader = built_in(200), .textures = png("_MainTex", {{0, 0, 0, 255}})});
+    EXPECT_TRUE(is_copy(material->base_color_map));
+    EXPECT_EQ(material->render_state().blend, BlendMode::additive);
+    EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Materials, AMaskDrawsNoColour) {
+    const auto material = convert(
+        {.shader = add(
+             "Mask.shader",
+             R"(Shader "Mask" { SubShader { Tags { "Queue" = "Geometry-10" } ColorMask 0 ZTest Always Pass { } } })")});
+    const RenderState state = material->render_state();
+    EXPECT_EQ(std::tuple(state.draws_color, state.queue, state.depth_test), std::tuple(false, 1990, DepthTest::always));
+    EXPECT_EQ(material->base_color.a, 0);
 }
 
 TEST_F(Materials, AlphaThatHoldsSmoothnessIsNoOpacity) {
@@ -110,7 +170,7 @@ TEST_F(Materials, HdrpMaskMapIsRemappedIntoOneImage) {
         convert({.shader = hdrp_lit,
                  .keywords = "_MASKMAP",
                  .numbers = "_SmoothnessRemapMin: 0.2, _SmoothnessRemapMax: 0.6, _MetallicRemapMax: 0.5",
-                 .textures = png("_MaskMap", {{200, 30, 0, 255}, {0, 255, 0, 0}})});
+                 .textures = png("_MaskMap", {{200, 30, 0, 255}, {0, 255, 0, 0}}, not_srgb)});
     EXPECT_THAT(pixels_of(material->metallic_roughness_map),
                 ElementsAre(Rgba{30, 102, 200, 255}, Rgba{255, 204, 0, 255}));
     EXPECT_EQ(material->metallic, 0.5F);
@@ -173,7 +233,7 @@ TEST_F(Materials, VariantsInheritAndACircleEnds) {
     EXPECT_EQ(convert("Variant")->metallic, 1);
     EXPECT_EQ(convert("Variant")->roughness, 0.75F);
     EXPECT_TRUE(convert("Variant")->base_color_map);
-    EXPECT_EQ(convert("A")->metallic, 0.5F);
+    EXPECT_NEAR(convert("A")->metallic, 0.214F, close);
     EXPECT_THAT(findings(), ElementsAre(HasSubstr("its own ancestor")));
 }
 
@@ -188,7 +248,7 @@ TEST_F(Materials, AMissingOrDamagedTextureCostsItsMapOnly) {
                                                slot("_MetallicGlossMap", add("bad.png", file)) +
                                                slot("_EmissionMap", reference_to("absent.png"))});
     EXPECT_THAT(material->maps(), ElementsAre(&material->base_color_map));
-    EXPECT_EQ(material->metallic, 0.25F);
+    EXPECT_NEAR(material->metallic, 0.0509F, close);
     EXPECT_EQ(material->emission, Vec3(0));
     EXPECT_THAT(findings(), ElementsAre(StartsWith("damaged"), StartsWith("missing-asset")));
     EXPECT_EQ(report.contents().totals["textures"].left_out, 2);

@@ -98,6 +98,13 @@ def test_a_folder_gives_an_avatar(project, unprefab, screen, page):
     assert download(screen, "VRM").path().read_bytes() == native["Assets/Doll.vrm"]
 
 
+def test_every_format_of_the_program_is_offered(package, unprefab, screen, page):
+    choose(screen, package)
+    options = page.get_by_label("Format").locator("option")
+    expect(options).to_have_count(len(unprefab.formats()))
+    assert sorted(option.get_attribute("value") for option in options.all()) == unprefab.formats()
+
+
 def test_damaged_files_and_impossible_formats_are_explained(package, screen, page, tmp_path):
     (tmp_path / "cut").write_bytes(material_bundle("paint")[:70])
     choose(screen, tmp_path / "cut")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -92,6 +93,10 @@ class Program:
         assert result.returncode == status, result.stderr
         assert "Sanitizer" not in result.stderr and "runtime error:" not in result.stderr, result.stderr
         return result
+
+    def formats(self):
+        """The names in the table of destinations, sorted."""
+        return sorted(re.search(r"--format:value:\((.*?)\)", self.run("generate", "zsh").stdout)[1].split())
 
     def write(self, command, *arguments, status=0, into=None):
         folder = into or Path(tempfile.mkdtemp(dir=self.scratch)) / "out"

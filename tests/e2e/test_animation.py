@@ -269,6 +269,23 @@ def test_a_crowd_shares_clips_and_an_override_replaces_one(project, unprefab):
     assert unprefab.convert(project, "--jobs", 1).files() == output.files()
 
 
+def test_combined_animators_name_the_clips_that_move_their_own_arms(project, unprefab):
+    legs, _, _ = controller(project, *slides(project, "Idle", "Walk", "Run"))
+    for name in ("Ann", "Bob"):
+        prefab, top = rig(project, path=f"Assets/{name}.prefab", name=name)
+        prefab.component(top, "Animator", ANIMATOR, m_Controller=legs)
+    gltf = unprefab.convert(project, "--combine", "All").validate().gltf("All")
+    clips = gltf.json["animations"]
+    moved = {clip["name"]: {channel["target"]["node"] for channel in clip["channels"]} for clip in clips}
+    assert len(moved) == len(clips) == 6
+    players = [node for node in gltf.nodes if "animator" in node.get("extras", {}).get("unity", {})]
+    assert len(players) == 2
+    for node in players:
+        names = node["extras"]["unity"]["animator"]["clips"]
+        assert [name.split("|")[-1].split()[0] for name in names] == ["Idle", "Walk", "Run"]
+        assert [moved[name] for name in names] == [set(node["children"])] * 3
+
+
 def test_a_blend_tree_that_holds_itself_is_refused(project, unprefab):
     legs, asset, tree = controller(project, *slides(project, "Idle", "Walk", "Run"))
     asset.fields(tree)["m_Childs"].append({"m_Motion": ref(tree)})

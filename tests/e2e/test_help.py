@@ -1,9 +1,11 @@
 """The man page and the shell completions."""
 
+import re
 import shutil
 import subprocess
 
 import pytest
+from program import ROOT
 
 
 def output_of(*command, **options):
@@ -15,6 +17,11 @@ def test_the_man_page_renders_without_a_warning(unprefab):
     assert page.stderr == ""
     for words in ("layouts learn", "--format entities|glb|gltf|vrm|vrm0", "-o, --output VALUE", "EXIT STATUS"):
         assert words in page.stdout
+
+
+def test_the_type_hint_of_python_names_every_format(unprefab):
+    hint = re.search(r"\bformat: Literal\[(.*?)\]", (ROOT / "python/unprefab/_options.py").read_text(), re.DOTALL)
+    assert sorted(re.findall(r'"(.*?)"', hint[1])) == unprefab.formats()
 
 
 CASES = [

@@ -6,7 +6,9 @@ import struct
 import numpy as np
 import pytest
 from pytest import approx
-from unity_project import CUBE, DEFAULT_MATERIAL, QUAD, SPHERE, color, ref
+from unity_project import CUBE, DEFAULT_MATERIAL, QUAD, SPHERE, color, guid_of, ref
+
+TEXT_MESH_PRO = "9541d86e2fd84c1d9990edf0852d74ab"
 
 
 def triangle_mesh(project, points, submeshes=1, **more):
@@ -36,6 +38,37 @@ def skinned_renderer(project, asset, thing, root_bone=None, **fields):
     return asset.component(
         thing, "SkinnedMeshRenderer", m_Mesh=mesh, m_Materials=[DEFAULT_MATERIAL], m_RootBone=bone, **fields
     )
+
+
+def test_in_between_shapes_are_a_warning_and_the_last_frame_is_kept(project, unprefab):
+    shapes = {
+        "vertices": [{"vertex": {"y": height}, "index": 0} for height in (1, 3)],
+        "shapes": [{"firstVertex": i, "vertexCount": 1} for i in range(2)],
+        "channels": [{"name": "Smile", "frameIndex": 0, "frameCount": 2}],
+        "fullWeights": [50, 100],
+    }
+    mesh = triangle_mesh(project, [(0, 0, 0), (1, 0, 0), (0, 1, 0)], m_Shapes=shapes)
+    prefab = project.asset("Assets/Face.prefab")
+    prefab.component(prefab.thing("Face"), "SkinnedMeshRenderer", m_Mesh=mesh, m_Materials=[DEFAULT_MATERIAL])
+    output = unprefab.convert(project, "--select", "Face").validate()
+    (entry,) = output.entries("approximated")
+    assert (entry["level"], entry["asset"]) == ("warning", "Assets/Shape.asset")
+    assert "Smile has 2 frames" in entry["message"]
+    gltf = output.gltf("Face")
+    (target,) = gltf.primitives("Face")[0]["targets"]
+    assert gltf.json["accessors"][target["POSITION"]]["max"] == [0, 3, 0]
+
+
+@pytest.mark.parametrize(
+    ("script", "text", "level"),
+    [(TEXT_MESH_PRO, "Exit", "warning"), (TEXT_MESH_PRO, "", "info"), (guid_of("Other"), "Exit", "info")],
+)
+def test_a_renderer_without_a_mesh_is_a_warning_if_it_draws_text(project, unprefab, script, text, level):
+    prefab = project.asset("Assets/Sign.prefab")
+    sign = prefab.thing("Sign", mesh=ref(0))
+    prefab.component(sign, "MonoBehaviour", m_Script=ref(11500000, script), m_text=text)
+    (entry,) = [entry for entry in unprefab.convert(project).report["entries"] if entry["code"].startswith("not-")]
+    assert (entry["level"], "TextMesh Pro" in entry["message"]) == (level, level == "warning")
 
 
 def test_only_what_unity_draws_is_drawn_and_all_is_accounted_for(project, unprefab):

@@ -24,6 +24,17 @@ val to_javascript(const unprefab::Outcome& outcome) {
     return result;
 }
 
+val list_formats() {
+    val formats = val::array();
+    for (const unprefab::FormatInfo& info : unprefab::formats()) {
+        val format = val::object();
+        format.set("name", std::string(info.name));
+        format.set("extension", std::string(info.extension));
+        formats.call<void>("push", format);
+    }
+    return formats;
+}
+
 val list_roots(const val& paths) {
     val roots = val::array();
     const auto parse = [&](std::string_view json) {
@@ -53,6 +64,7 @@ EMSCRIPTEN_BINDINGS(unprefab) {
         .field("code", &Problem::code)
         .field("asset", &Problem::asset)
         .field("message", &Problem::message);
+    emscripten::function("formats", &list_formats);
     emscripten::function("listRoots", &list_roots);
     emscripten::function("convert", &convert);
 }

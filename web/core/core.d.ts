@@ -1,6 +1,6 @@
 // The module that Emscripten makes of bindings.cpp, as far as the worker uses it.
 import type { Content } from "./content";
-import type { ConvertOptions, Problem, Root } from "./messages";
+import type { ConvertOptions, Format, Problem, Root } from "./messages";
 
 /** A file or folder of Emscripten's file system. */
 export interface FileNode {
@@ -33,6 +33,7 @@ export interface Core {
     readdir(path: string): string[];
   };
   MEMFS: { ops_table: { file: { stream: FileOperations } } };
+  formats(): Format[];
   listRoots(paths: string[]): { roots: Root[]; errors: Problem[]; warnings: Problem[] };
   convert(
     paths: string[],

@@ -1,7 +1,7 @@
 // The converter as the page sees it. A worker ends with its conversion, which gives its memory back.
-import type { ConvertOptions, InputFile, Outcome, Parts, Problem, Reply, Request, Root } from "./messages";
+import type { ConvertOptions, Format, InputFile, Outcome, Parts, Problem, Reply, Request, Root } from "./messages";
 
-export type { InputFile, Parts, Problem, Root };
+export type { Format, InputFile, Parts, Problem, Root };
 
 type OnProgress = (done: number, total: number) => void;
 
@@ -57,9 +57,9 @@ async function inWorker(
 export async function listRoots(
   files: InputFile[],
   signal: AbortSignal,
-): Promise<{ roots: Root[]; errors: Problem[] }> {
-  const { roots, errors } = await inWorker(files, undefined, signal);
-  return { roots, errors };
+): Promise<{ roots: Root[]; formats: Format[]; errors: Problem[] }> {
+  const { roots, formats, errors } = await inWorker(files, undefined, signal);
+  return { roots, formats, errors };
 }
 
 /** The result's `files` are the whole output folder, by path. */

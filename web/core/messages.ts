@@ -18,9 +18,16 @@ export interface Root {
   name: string;
 }
 
+/** A row of the converter's table of destinations. */
+export interface Format {
+  name: string;
+  extension: string;
+}
+
 export interface ConvertOptions {
   select: string[];
-  format: "glb" | "vrm" | "entities";
+  /** A format's name. */
+  format: string;
   embed: boolean;
 }
 
@@ -36,6 +43,7 @@ export interface Request {
 
 export interface Outcome {
   roots: Root[];
+  formats: Format[];
   files: Map<string, Parts>;
   errors: Problem[];
   warnings: Problem[];

@@ -41,10 +41,11 @@ async function open(module: WebAssembly.Module, files: InputFile[]): Promise<Ans
     disk.add(inputFolder, { path, file });
   core.FS.chdir(inputFolder);
   const paths = inputPaths(files);
+  const formats = core.formats();
   return (options) => {
-    if (!options) return { ...core.listRoots(paths), files: new Map() };
+    if (!options) return { ...core.listRoots(paths), formats, files: new Map() };
     const problems = core.convert(paths, outputFolder, options, (done, total) => reply({ done, total }));
-    return { ...problems, roots: [], files: new Map(disk.below(outputFolder)) };
+    return { ...problems, roots: [], formats, files: new Map(disk.below(outputFolder)) };
   };
 }
 

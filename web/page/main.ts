@@ -3,7 +3,7 @@ import { type InputFile, listRoots, type Problem, type Root } from "../core";
 import { button, type Child, fill } from "../ui/dom";
 import { header } from "../ui/header";
 import { droppedFiles, namesOf } from "./inputs";
-import { type Format, Picker } from "./picker";
+import { Picker } from "./picker";
 import { Converted, result } from "./result";
 import { task } from "./task";
 import { welcome } from "./welcome";
@@ -19,10 +19,10 @@ class Page {
   async open(arriving: Promise<InputFile[]>): Promise<void> {
     const listed = await task("Reading", async (signal) => {
       const inputs = await arriving;
-      return { inputs, ...(inputs.length ? await listRoots(inputs, signal) : { roots: [], errors: [] }) };
+      return { inputs, ...(inputs.length ? await listRoots(inputs, signal) : { roots: [], formats: [], errors: [] }) };
     });
     if (!listed) return;
-    const { inputs, roots, errors } = listed;
+    const { inputs, roots, formats, errors } = listed;
     const title = namesOf(inputs).join(", ");
     const empty = { code: "no-match", asset: title, message: "there is no scene, prefab or model in it" };
     if (roots.length === 0) return this.showWelcome(errors.length ? errors : [empty]);
@@ -37,7 +37,7 @@ class Page {
       ]);
       picker.element.querySelector("input")?.focus();
     };
-    const picker = new Picker(roots, async (ticked: Root[], format: Format) => {
+    const picker = new Picker(roots, formats, async (ticked: Root[], format: string) => {
       const select = ticked.length === roots.length ? [] : [...new Set(ticked.map(({ source }) => source))];
       // Several outputs share their textures. A lone one may as well be ready to download.
       const options = { select, format, embed: ticked.length === 1 && format === "glb" };

@@ -1,17 +1,11 @@
-import type { Problem, Root } from "../core";
-import type { ConvertOptions } from "../core/messages";
+import type { Format, Problem, Root } from "../core";
 import { button, counted, el, fill, searchBox } from "../ui/dom";
 import { icon, rootIcon } from "../ui/icons";
 import { List } from "../ui/list";
 import { problemList } from "./problems";
 
-export type Format = ConvertOptions["format"];
-
-const formats: [Format, string][] = [
-  ["glb", "glTF (.glb)"],
-  ["vrm", "VRM avatars"],
-  ["entities", "Entity lists"],
-];
+/** For the formats whose names say little. */
+const labels: Record<string, string> = { glb: "glTF", gltf: "glTF", vrm: "VRM avatars", entities: "Entity lists" };
 const kinds = ["scene", "prefab", "model", "mesh"];
 
 /** Of more roots than this, none is ticked at first: all of a game may not fit in a tab. */
@@ -41,12 +35,13 @@ export class Picker {
     keys: { " ": (root) => this.tick([root], !this.ticked.has(root)), Enter: () => this.convertButton.click() },
   });
 
-  constructor(unsorted: Root[], onConvert: (roots: Root[], format: Format) => void) {
+  constructor(unsorted: Root[], formats: Format[], onConvert: (roots: Root[], format: string) => void) {
     const roots = unsorted.toSorted((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
     let shown = roots;
     this.ticked = new Set(roots.length <= mostTickedAtFirst ? roots : []);
-    const format = el("select", { ariaLabel: "Format" }, ...formats.map(([value, label]) => new Option(label, value)));
-    this.convertButton = button("", () => onConvert([...this.ticked], format.value as Format), "primary");
+    const options = formats.map(({ name, extension }) => new Option(`${labels[name] ?? name} (${extension})`, name));
+    const format = el("select", { ariaLabel: "Format" }, ...options);
+    this.convertButton = button("", () => onConvert([...this.ticked], format.value), "primary");
     const search = searchBox("Search by name, folder or kind", (matches) => {
       shown = matches ? roots.filter(({ kind, source, name }) => matches(`${kind} ${source} ${name}`)) : roots;
       this.list.show(shown);

@@ -3,7 +3,7 @@ import { convert, type InputFile, type Parts } from "../core";
 import type { ConvertOptions } from "../core/messages";
 import { button, type Child, el, messageOf } from "../ui/dom";
 import { header } from "../ui/header";
-import { type Conversion, type Output, readConversion } from "../viewer/output";
+import { type Conversion, type Output, readConversion, readOutputs } from "../viewer/output";
 import { Viewer } from "../viewer/viewer";
 import { namesOf } from "./inputs";
 import { Failure, type OnProgress, task } from "./task";
@@ -24,8 +24,11 @@ export class Converted {
   static async from(inputs: InputFile[], options: ConvertOptions, signal: AbortSignal, onProgress: OnProgress) {
     const { files, errors } = await convert(inputs, options, onProgress, signal);
     const converted = new Converted(inputs, options, files);
-    if (files.has("manifest.json")) converted.conversion = await readConversion(converted.conversion.folder);
-    if (converted.conversion.outputs.length) return converted;
+    const written = files.has("manifest.json") ? await readOutputs(converted.conversion.folder) : [];
+    if (written.length) {
+      converted.conversion = await readConversion(converted.conversion.folder);
+      return converted;
+    }
     converted.dispose();
     throw new Failure(errors);
   }
@@ -57,10 +60,12 @@ function saveOutput({ conversion: { outputs }, files }: Converted, { name, file 
   save(new Blob(parts), output.file.replace(/^.*\//, ""));
 }
 
+const isVrmFile = (output?: Output) => !!output?.file.endsWith(".vrm");
+
 /** Saves one output as a file that needs no other, which may take a conversion of its own. */
-async function saveAlone(converted: Converted, output: Output, format: "glb" | "vrm"): Promise<void> {
+async function saveAlone(converted: Converted, output: Output, format: string): Promise<void> {
   const { inputs, options } = converted;
-  if (options.format === format && (options.embed || format === "vrm")) return saveOutput(converted, output);
+  if (options.format === format && (options.embed || isVrmFile(output))) return saveOutput(converted, output);
   await task(`Making ${output.name}.${format}`, async (signal, onProgress) => {
     const alone = await Converted.from(inputs, { select: [output.source], format, embed: true }, signal, onProgress);
     alone.dispose();
@@ -90,14 +95,21 @@ export function result(
   onBack: () => void,
 ): { parts: Child[]; start(): void; dispose(): void } {
   let current = converted.conversion.outputs[0];
-  const download = (format: "glb" | "vrm") => () => current && saveAlone(converted, current, format);
-  const isVrm = converted.options.format === "vrm";
+  const download = (format: string) => () => current && saveAlone(converted, current, format);
+  const isVrm = isVrmFile(current);
   const buttons = {
     glb: button("GLB", download("glb"), isVrm ? "" : "primary", "download"),
-    vrm: button("VRM", download("vrm"), isVrm ? "primary" : "", "download"),
+    vrm: button("VRM", download(isVrm ? converted.options.format : "vrm"), isVrm ? "primary" : "", "download"),
     zip: button("All as zip", () => saveZip(converted), "", "download"),
   };
-  const bar = header(title, button("Back", onBack, "quiet", "back"), buttons.zip, buttons.vrm, buttons.glb);
+  const downloads = current ? [buttons.zip, buttons.vrm, buttons.glb] : [buttons.zip];
+  const bar = header(title, button("Back", onBack, "quiet", "back"), ...downloads);
+  const withoutViewer = (cause: string) => ({
+    parts: [bar, el("p", "nothing", `It is converted and can be downloaded, but not shown: ${cause}`)],
+    start: () => buttons.zip.focus(),
+    dispose: () => converted.dispose(),
+  });
+  if (!current) return withoutViewer("the viewer does not read this format.");
   try {
     const viewer = new Viewer(converted.conversion);
     viewer.onOpen = (output, isHumanoid) => {
@@ -115,7 +127,6 @@ export function result(
       },
     };
   } catch (error) {
-    const notice = el("p", "nothing", `It is converted and can be downloaded, but not shown: ${messageOf(error)}`);
-    return { parts: [bar, notice], start: () => buttons.zip.focus(), dispose: () => converted.dispose() };
+    return withoutViewer(messageOf(error));
   }
 }

@@ -44,14 +44,19 @@ export interface Conversion {
   report?: Report;
 }
 
-export async function readConversion(folder: Folder): Promise<Conversion> {
+export async function readOutputs(folder: Folder): Promise<Output[]> {
   const manifest: { outputs: Output[] } = await (await read(folder, "manifest.json")).json();
+  return manifest.outputs;
+}
+
+export async function readConversion(folder: Folder): Promise<Conversion> {
+  const outputs = await readOutputs(folder);
   const report: Report | undefined = await read(folder, "report.json").then(
     (response) => response.json(),
     () => undefined,
   );
   const kinds = ["scene", "prefab", "model", "mesh"];
-  const drawable = manifest.outputs.filter(({ file }) => /\.(glb|gltf|vrm|json)$/i.test(file));
+  const drawable = outputs.filter(({ file }) => /\.(glb|gltf|vrm|json)$/i.test(file));
   return { folder, report, outputs: kinds.flatMap((kind) => drawable.filter((output) => output.kind === kind)) };
 }
 

@@ -15,6 +15,7 @@
 #include "convert/terrain/terrain.hpp"
 #include "convert/unconverted.hpp"
 
+#include "convert/unused_settings.hpp"
 #include <algorithm>
 #include <variant>
 
@@ -117,6 +118,7 @@ void convert_families(SceneBuilder& builder) {
             report_unconverted(builder, component);
     });
     report_navigation_meshes(builder);
+    report_unused_settings(builder);
     report_inactive_objects(builder);
 }
 

@@ -32,16 +32,18 @@ Object built_settings(const Library& library, const Asset& file, ClassId class_i
 
 } // namespace
 
+Object settings_object(const Library& library, const Asset& near, ClassId class_id, std::string_view file_name) {
+    const Asset* built = player_settings_file(library, near);
+    return built ? built_settings(library, *built, class_id)
+                 : library.project_settings(near, file_name).value_or(Object());
+}
+
 const ProjectSettings& project_settings(Context& context, const Asset& asset) {
     const Library& library = context.library;
     const Asset* built = player_settings_file(library, asset);
-    const auto settings = [&](ClassId class_id, std::string_view file_name) {
-        return built ? built_settings(library, *built, class_id)
-                     : library.project_settings(asset, file_name).value_or(Object());
-    };
     return context.cache<Projects>().get({asset.volume, built}, [&] {
-        const Object player = settings(ClassId::player_settings, "ProjectSettings.asset");
-        const Object graphics = settings(graphics_settings, "GraphicsSettings.asset");
+        const Object player = settings_object(library, asset, ClassId::player_settings, "ProjectSettings.asset");
+        const Object graphics = settings_object(library, asset, graphics_settings, "GraphicsSettings.asset");
         return ProjectSettings{player.fields["m_ActiveColorSpace"].integer(1) == 0,
                                graphics.fields["m_LightsUseLinearIntensity"].flag(),
                                graphics.fields["m_LightsUseColorTemperature"].flag(),

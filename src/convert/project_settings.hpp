@@ -14,6 +14,9 @@ struct ProjectSettings {
     bool clamps_blend_shapes = false;
 };
 
+/// From the player around `near`, or from that file of its project's ProjectSettings. It is empty if there is none.
+Object settings_object(const Library& library, const Asset& near, ClassId class_id, std::string_view file_name);
+
 /// Of the project or player around the asset. A package or a lone bundle has none, and gets the values above.
 const ProjectSettings& project_settings(Context& context, const Asset& asset);
 

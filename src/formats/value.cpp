@@ -119,7 +119,7 @@ template <class T>
 std::vector<T> Value::numbers() const {
     std::vector<T> result;
     const bool stored_as_t =
-        kind_ == Kind::packed && size_of(scalar_) == sizeof(T) && is_real(scalar_) == std::is_floating_point_v<T>;
+        kind_ == Kind::packed && size_of(scalar()) == sizeof(T) && is_real(scalar()) == std::is_floating_point_v<T>;
     if (kind_ == Kind::plain || stored_as_t) {
         const Bytes raw = bytes();
         result.resize(raw.size() / sizeof(T));

@@ -1,17 +1,19 @@
 // Converts each input, and lists the fields that nothing read, that hold more than a zero, and that
-// data/unused-fields.tsv does not explain. The exit status is 1 if there are any.
+// data/unused-fields.tsv does not explain; and the fields which that table reports as lost though they are read.
+// The exit status is 1 if there are any.
 
 #include "api/conversion/conversion.hpp"
+#include "assets/field_table.hpp"
 #include "assets/field_watcher.hpp"
 #include "base/glob.hpp"
 #include "base/text.hpp"
-#include "convert/field_table.hpp"
 #include "formats/arena.hpp"
 
 #include <algorithm>
 #include <cstdio>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace unprefab {
 namespace {
@@ -99,11 +101,15 @@ private:
                });
     }
 
-    static size_t print(const std::string& owner, const std::string& path, const Field& field) {
+    size_t print(const std::string& owner, const std::string& path, const Field& field) const {
+        if (std::ranges::count(reported_fields(owner), path, &UnusedField::path) != 0) {
+            if (field.key.is_read) fmt::print("{}\t{}\tis read now: remove it from the table\n", owner, path);
+            return field.key.is_read ? 1 : 0;
+        }
         const auto explains = [&](const UnusedField& row) {
-            return !row.level && matches_glob(row.owner, owner) && matches_glob(row.path, path);
+            return matches_glob(row.owner, owner) && matches_glob(row.path, path);
         };
-        if (std::ranges::any_of(unused_fields(), explains)) return 0;
+        if (std::ranges::any_of(harmless_, explains)) return 0;
         size_t printed = 0;
         for (const auto& [name, member] : field.members)
             printed += print(owner, fmt::format("{}.{}", path, name), member);
@@ -119,6 +125,7 @@ private:
         return printed + 1;
     }
 
+    std::vector<UnusedField> harmless_ = harmless_fields();
     std::mutex mutex_;
     std::map<std::string, Field> owners_;
 };

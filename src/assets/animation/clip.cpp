@@ -6,6 +6,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <zlib.h>
 
+#include "assets/field_table.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -87,6 +88,7 @@ Clip read_clip_object(const Library& library, ObjectKey key) {
     const bool is_legacy = fields["m_Legacy"].flag(fields["m_AnimationType"].integer() == 1);
     set_clock(clip, is_legacy);
     clip.loops = is_legacy ? wrap_mode_loops(fields["m_WrapMode"]) : clip.settings["m_LoopTime"].flag();
+    report_unused_fields(library.report(), object);
     clip.events = read_events(fields["m_Events"], 1);
     return clip;
 }

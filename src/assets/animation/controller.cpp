@@ -2,6 +2,7 @@
 #include "assets/library.hpp"
 #include "base/limits.hpp"
 
+#include "assets/field_table.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -36,6 +37,7 @@ Controller load_at_depth(const Library& library, ObjectKey key, int depth) {
     object.require_class(ClassId::animator_controller, "an AnimatorController");
     Controller controller =
         (object.fields["m_AnimatorLayers"] ? read_source_controller : read_built_controller)(library, object);
+    report_unused_fields(library.report(), object);
     // Unity ignores the weight that is saved for the first layer.
     if (!controller.layers.empty()) controller.layers.front().weight = 1;
     return controller;

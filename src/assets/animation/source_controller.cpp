@@ -1,4 +1,5 @@
 #include "assets/animation/controller_readers.hpp"
+#include "assets/field_table.hpp"
 #include "assets/library.hpp"
 #include "formats/value_math.hpp"
 
@@ -37,6 +38,7 @@ private:
         if (const auto key = follow(*object_.key.asset, reference))
             library_.report().attempt(Level::warning, {object_.key.asset->source, controller_.name},
                                       [&] { found = library_.read(*key); });
+        if (found) report_unused_fields(library_.report(), *found);
         return found;
     }
 
@@ -127,6 +129,7 @@ private:
         if (class_id != blend_tree_class) return {.clip = add_clip(*key)};
 
         const Object tree = library_.read(*key);
+        report_unused_fields(library_.report(), tree);
         Controller::Motion motion{.blend_type = tree.fields["m_BlendType"].integer(),
                                   .parameters = {std::string(tree.fields["m_BlendParameter"].text()),
                                                  std::string(tree.fields["m_BlendParameterY"].text())}};

@@ -6,6 +6,7 @@
 #include "storage/surroundings.hpp"
 #include "storage/volume.hpp"
 
+#include "assets/model/model_formats.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -66,11 +67,11 @@ bool may_hold(const Library& library, const Asset& asset, std::string_view patte
 }
 
 void add_matches(Context& context, const Asset& asset, std::string_view pattern, std::vector<ObjectKey>& clips) {
-    const std::string extension = extension_of(asset.source);
-    if (!asset.is_built && extension != ".anim" && extension != ".fbx") return;
+    const bool is_model_file = is_model_name(asset.source);
+    if (!asset.is_built && !is_model_file && extension_of(asset.source) != ".anim") return;
     if (matches_path(pattern, asset.source)) {
         add_all_clips(context.library, asset, clips);
-    } else if (asset.is_built || (extension == ".fbx" && may_hold(context.library, asset, pattern))) {
+    } else if (asset.is_built || (is_model_file && may_hold(context.library, asset, pattern))) {
         add_clips(context.library, asset, clips, [&](ObjectKey key, std::string_view name) {
             if (matches(pattern, name) || !asset.is_built) return matches(pattern, name);
             const auto named = context.container_names().find(key);
@@ -91,7 +92,7 @@ std::vector<ObjectKey> clips_of_model(Context& context, const Asset& model) {
         trace::note_search("*@");
         const trace::Scope of_no_other_asset(nullptr);
         for (const Asset* asset : library.assets())
-            if (stem_of(asset->source).find('@') != std::string_view::npos && extension_of(asset->source) == ".fbx")
+            if (stem_of(asset->source).find('@') != std::string_view::npos && is_model_name(asset->source))
                 found.emplace(model_name(*asset), asset);
         return found;
     });

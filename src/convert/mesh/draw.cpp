@@ -5,6 +5,9 @@
 #include "convert/mesh/static_batch.hpp"
 #include "convert/source_asset.hpp"
 
+#include "assets/script.hpp"
+#include "convert/unused_settings.hpp"
+#include <algorithm>
 #include <set>
 
 namespace unprefab {
@@ -33,10 +36,12 @@ public:
         keys.insert(keys.end(), meshes.begin(), meshes.end());
         held_.resize(keys.size());
         context_.pool.for_each(keys.size(), [&](size_t i) {
-            if (i < materials.size())
+            if (i < materials.size()) {
                 convert_material(context_, keys[i]);
-            else
+                report_unused_material_settings(context_, keys[i]);
+            } else {
                 unheard.attempt(Level::info, {}, [&] { held_[i] = convert_mesh(context_, keys[i]); });
+            }
         });
     }
 
@@ -58,9 +63,25 @@ private:
             if (ConvertedMesh mesh = probuilder_mesh(renderer.owner)) return mesh;
         if (key && !is_batched(renderer)) source = source_asset(*key);
         if (key) return without_batch(builder_, renderer, convert_mesh(context_, *key));
-        builder_.inform(Code::not_drawn, renderer.owner,
-                        "a renderer has no mesh; a script may make one when the game runs");
+        if (draws_text(renderer.owner))
+            builder_.warn(Code::not_converted, renderer.owner,
+                          "TextMesh Pro's text is not drawn, since its mesh is made when the game runs");
+        else
+            builder_.inform(Code::not_drawn, renderer.owner,
+                            "a renderer has no mesh; a script may make one when the game runs");
         return nullptr;
+    }
+
+    /// A player without type trees may give only the script's name, and then the text counts as not empty.
+    bool draws_text(ObjectIndex object) const {
+        return std::ranges::any_of(hierarchy_[object].components, [&](const Component& script) {
+            if (script.class_id != ClassId::mono_behaviour || !script.fields || !script.is_enabled()) return false;
+            if (const Value text = script.fields["m_text"]; text && text.text().empty()) return false;
+            std::string name;
+            Report().attempt(Level::info, {},
+                             [&] { name = context_.library.scripts().class_of(hierarchy_, script).name; });
+            return name == "TextMeshPro";
+        });
     }
 
     /// Unity draws a SkinnedMeshRenderer whose mesh has no bones where its Root Bone is, so that becomes its one bone.

@@ -126,4 +126,23 @@ std::vector<size_t> without_used_models(const Library& library, std::span<const 
     return indices;
 }
 
+std::vector<Root> roots_named_by(const Library& library, const Asset& asset) {
+    std::vector<Root> roots;
+    if (asset.is_built) return roots;
+    Report().attempt(Level::info, {}, [&] {
+        for (const Guid& guid : guids_named_by(library, asset)) {
+            const Asset* named = guid ? library.find(guid) : nullptr;
+            if (!named || named->built_in != BuiltIn::no) continue;
+            const bool is_prefab = extension_of(named->source) == ".prefab";
+            if (is_prefab || is_model_name(named->source) ||
+                (named->meta_data && library.format(*named) == AssetFormat::imported))
+                roots.push_back({is_prefab ? RootKind::prefab : RootKind::model,
+                                 named->source,
+                                 std::string(stem_of(named->source)),
+                                 {named}});
+        }
+    });
+    return roots;
+}
+
 } // namespace unprefab

@@ -32,4 +32,8 @@ std::vector<Root> find_roots(const Library& library);
 /// The indices of all roots but the models and meshes of a project that a scene or prefab among them refers to.
 std::vector<size_t> without_used_models(const Library& library, std::span<const Root> roots);
 
+/// The prefabs and models of a project that a scene or prefab refers to, as an instance or in any field. One that
+/// cannot be read refers to none.
+std::vector<Root> roots_named_by(const Library& library, const Asset& asset);
+
 } // namespace unprefab

@@ -32,11 +32,14 @@ struct StateMachines {
         float threshold = 0;
         Vec2 position{0};
         std::string weight_parameter;
+        float speed = 1;
     };
     struct State {
         std::string name;
         float speed = 1;
         Motion motion;
+        /// It multiplies the speed, unless it is empty.
+        std::string speed_parameter;
     };
     struct Condition {
         std::string parameter;
@@ -51,6 +54,27 @@ struct StateMachines {
         bool is_duration_in_seconds = false;
         float offset = 0;
         std::optional<float> exit_time;
+        /// From Any State it may also start its own end again.
+        bool may_restart = false;
+    };
+    /// What an AvatarMask keeps a layer from moving.
+    struct Mask {
+        enum BodyPart {
+            root,
+            body,
+            head,
+            left_leg,
+            right_leg,
+            left_arm,
+            right_arm,
+            left_fingers,
+            right_fingers,
+            count
+        };
+
+        std::array<bool, BodyPart::count> body_parts{};
+        /// The hashes of paths below the Animator.
+        std::vector<uint32_t> paths;
     };
     struct Layer {
         std::string name;
@@ -59,6 +83,7 @@ struct StateMachines {
         std::string default_state;
         std::vector<State> states;
         std::vector<Transition> transitions;
+        Mask masked;
     };
 
     std::string name;

@@ -10,6 +10,14 @@ namespace unprefab {
 class IdRegistry;
 class Prefabs;
 
+/// What a file was made from, for ConvertSettings::files_follow_sources.
+struct AttachmentOrigin {
+    /// Its asset is null for a file that has no one source.
+    ObjectKey key;
+    /// Tells apart the files that are made of one object.
+    std::string_view variant;
+};
+
 /// What the converters of one run share, on any thread.
 class Context {
     struct State;
@@ -33,10 +41,14 @@ public:
     /// Puts a file in the output as `folder/name-HASH.extension`, once however often it is given.
     /// Throws OutputFailure if it cannot.
     std::shared_ptr<const Attachment> attach(std::string_view folder, std::string_view name, std::string_view extension,
-                                             const Bytes& content);
+                                             const Bytes& content, AttachmentOrigin origin = {});
     /// The same for a ".png" or ".jpg" that a material samples: it goes in textures/, or is kept to be embedded.
     std::shared_ptr<const Attachment> attach_image(std::string_view name, std::string_view extension,
-                                                   const Bytes& content);
+                                                   const Bytes& content, AttachmentOrigin origin = {});
+
+    /// Notes that `path` is to hold this content, and returns it; or, if the run has other content for that path in any
+    /// letter case, returns it with a hash of the content.
+    std::string claim_path(const std::string& path, ByteSpan content);
 
     const ContainerNames& container_names();
 

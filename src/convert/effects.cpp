@@ -1,22 +1,18 @@
 #include "convert/effects.hpp"
 
-#include "assets/audio.hpp"
 #include "assets/fields.hpp"
-#include "base/once.hpp"
-#include "codecs/audio/vorbis_setups.hpp"
 #include "convert/mesh/draw.hpp"
 #include "formats/value_json.hpp"
 #include "formats/value_math.hpp"
 #include "scene/permanent_id.hpp"
 
+#include "convert/safe_numbers.hpp"
+#include "convert/side_files.hpp"
+#include "convert/source_asset.hpp"
 #include <algorithm>
 
 namespace unprefab {
 namespace {
-
-struct AudioClips {
-    OnceMap<ObjectKey, std::shared_ptr<const Attachment>> files;
-};
 
 std::vector<CurveKey> curve_keys(Value curve, float scale = 1) {
     std::vector<CurveKey> keys;
@@ -151,20 +147,23 @@ std::shared_ptr<const Attachment> clip_of(SceneBuilder& builder, const Component
     if (Reference::of(reference).is_null()) reference = source.fields["m_Resource"];
     const std::optional<ObjectKey> key = builder.hierarchy.asset_at(source, reference);
     if (!key) return nullptr;
-    Context& context = builder.context;
-    return context.cache<AudioClips>().files.get(*key, [&] {
-        const MediaFile file = in_file(
-            key->asset->source, [&] { return load_audio(context.library, *key, &context.cache<VorbisSetups>()); });
-        return context.attach("audio", file.name, file.extension, file.data);
-    });
+    return attach_sound(builder.context, *key);
 }
 
 ParticleRenderer particle_renderer(const SceneBuilder& builder, const Component& component) {
     using Mode = ParticleRenderer::Mode;
     const Mode mode = enum_of(component.fields["m_RenderMode"].or_else(Value::of_integer(0)), Mode::none, Mode::none);
     ParticleRenderer renderer{component.is_enabled() ? mode : Mode::none};
-    if (mode == Mode::mesh)
+    if (mode == Mode::mesh) {
         SettingsWriter(builder, component).write(renderer.mesh_reference, component.fields["m_Mesh"]);
+        // The line above has reported a mesh that is missing.
+        Report().attempt(Level::info, {}, [&] {
+            if (const auto key = builder.hierarchy.asset_at(component, component.fields["m_Mesh"]))
+                renderer.mesh = source_asset(*key);
+        });
+    }
+    renderer.length_scale = finite_or_zero(component.fields["m_LengthScale"].real(2));
+    renderer.velocity_scale = finite_or_zero(component.fields["m_VelocityScale"].real());
     renderer.material = slot_material(builder, component, component.fields["m_Materials"].at(0));
     return renderer;
 }

@@ -112,7 +112,9 @@ void convert_light(SceneBuilder& builder, const Component& component) {
                 .area_size = glm::abs(Vec2(finite_or_zero(vec3_of(fields["m_AreaSize"])))),
                 .mode = mode_of(fields),
                 .shadows = static_cast<Light::Shadows>(bounded(fields["m_Shadows"]["m_Type"], 0, 0, 2)),
-                .has_cookie = !Reference::of(fields["m_Cookie"]).is_null()};
+                .has_cookie = !Reference::of(fields["m_Cookie"]).is_null(),
+                .shadow_strength = bounded(fields["m_Shadows"]["m_Strength"], 1, 0, 1),
+                .culling_mask = static_cast<uint32_t>(fields["m_CullingMask"]["m_Bits"].integer(UINT32_MAX))};
     if (const Value area = hdrp_area_settings(builder.hierarchy[component.owner]);
         area && light.kind == Light::Kind::point) {
         light.kind = Light::Kind::area;

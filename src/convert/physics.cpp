@@ -11,6 +11,7 @@
 #include "scene/rigid_bodies.hpp"
 
 #include <algorithm>
+#include <glm/trigonometric.hpp>
 
 namespace unprefab {
 namespace {
@@ -62,12 +63,16 @@ public:
             body.frozen_position[axis] = (frozen >> (1 + axis) & 1) != 0;
             body.frozen_rotation[axis] = (frozen >> (4 + axis) & 1) != 0;
         }
+        body.has_continuous_detection = fields["m_CollisionDetection"].flag();
+        body.object = component.entry;
         builder_.scene.bodies.push_back(body);
     }
 
     /// False, with a report line, if it has no shape. Throws Error.
     bool add_collider(const Component& component) {
-        Collider collider{.is_trigger = component.fields["m_IsTrigger"].flag()};
+        Collider collider{.is_trigger = component.fields["m_IsTrigger"].flag(), .is_enabled = component.is_enabled()};
+        if (component.class_id == ClassId::character_controller)
+            collider.slope_limit = glm::radians(bounded(component.fields["m_SlopeLimit"], 45, 0, 180));
         const bool has_mesh = needs_mesh(component.class_id);
         const std::string name = fmt::format("{} collider", hierarchy_[component.owner].name);
         if (!(has_mesh ? place_mesh(component, name, collider) : place_primitive(component, name, collider))) {
@@ -127,7 +132,9 @@ private:
     /// `pose` is relative to the terrain's corner.
     void add_tree_collider(const Component& part, const WorldPose& pose, const std::string& name,
                            const Collider& ground) {
-        Collider collider{.is_trigger = part.fields["m_IsTrigger"].flag(), .material = ground.material};
+        Collider collider{.is_trigger = part.fields["m_IsTrigger"].flag(),
+                          .material = ground.material,
+                          .is_enabled = ground.is_enabled};
         const std::optional<Transform> shape = fit_primitive(part, pose, collider);
         builder_.context.report.count(total, shape.has_value());
         if (!shape)
@@ -208,7 +215,8 @@ std::string_view why_left_out(const SceneBuilder& builder, const Component& comp
     if (!builder.context.settings.colliders)
         return "colliders and rigid bodies were left out, as --no-colliders or the format asks";
     // Hiding a node does not stop it from colliding.
-    if (!builder.is_active(component.owner) || !component.is_enabled())
+    if (!builder.context.settings.disabled_colliders &&
+        (!builder.is_active(component.owner) || !component.is_enabled()))
         return "a collider or rigid body that is switched off was left out";
     return {};
 }

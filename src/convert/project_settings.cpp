@@ -2,16 +2,24 @@
 
 #include "base/once.hpp"
 
+#include "convert/safe_numbers.hpp"
+#include "formats/value_math.hpp"
 #include <algorithm>
 
 namespace unprefab {
 namespace {
 
 constexpr ClassId graphics_settings{30};
+constexpr ClassId time_manager{5};
+constexpr ClassId quality_settings{47};
+constexpr ClassId physics_manager{55};
+constexpr ClassId tag_manager{78};
+constexpr ClassId build_settings_class{141};
 /// The version of Unity 2018.2's PlayerSettings.
 constexpr int64_t last_always_clamped = 15;
 
 struct Projects : OnceMap<std::pair<const Volume*, const Asset*>, ProjectSettings> {};
+struct Games : OnceMap<std::pair<const Volume*, const Asset*>, GameSettings> {};
 
 const Asset* player_settings_file(const Library& library, const Asset& near) {
     if (!near.is_built) return nullptr;
@@ -28,6 +36,12 @@ Object built_settings(const Library& library, const Asset& file, ClassId class_i
         if (found != objects.end()) settings = library.read({&file, found->id});
     });
     return settings;
+}
+
+std::string first_scene_of(Value build) {
+    for (const Value scene : build["m_Scenes"])
+        if (scene["enabled"].flag()) return std::string(scene["path"].text());
+    return std::string(build["scenes"].or_else(build["levels"]).at(0).text());
 }
 
 } // namespace
@@ -51,6 +65,36 @@ const ProjectSettings& project_settings(Context& context, const Asset& asset) {
 
                                player.fields["legacyClampBlendShapeWeights"].flag(
                                    player.fields["serializedVersion"].integer(INT64_MAX) <= last_always_clamped)};
+    });
+}
+
+const GameSettings& game_settings(Context& context, const Asset& asset) {
+    const Asset* built = player_settings_file(context.library, asset);
+    const auto settings = [&](ClassId class_id, std::string_view file_name) {
+        return settings_object(context.library, asset, class_id, file_name);
+    };
+    return context.cache<Games>().get({asset.volume, built}, [&] {
+        const Object tags = settings(tag_manager, "TagManager.asset");
+        const Object physics = settings(physics_manager, "DynamicsManager.asset");
+        const Object quality = settings(quality_settings, "QualitySettings.asset");
+        const Value level = quality.fields["m_QualitySettings"].at(quality.fields["m_CurrentQuality"].integer());
+        GameSettings game{
+            .name =
+                std::string(settings(ClassId::player_settings, "ProjectSettings.asset").fields["productName"].text()),
+            .first_scene = first_scene_of(settings(build_settings_class, "EditorBuildSettings.asset").fields),
+            .gravity = context.settings.mirror(finite_or_zero(vec3_of(physics.fields["m_Gravity"], {0, -9.81F, 0}))),
+            .physics_step =
+                bounded(settings(time_manager, "TimeManager.asset").fields["Fixed Timestep"], 0.02F, 1e-3F, 1),
+            .lod_bias = bounded(level["lodBias"], 2, 0.01F, 1000)};
+        for (const Value tag : tags.fields["tags"]) game.custom_tags.emplace_back(tag.text());
+        std::vector<uint32_t> masks;
+        context.report.attempt(Level::warning, {"ProjectSettings/DynamicsManager.asset"},
+                               [&] { masks = physics.fields["m_LayerCollisionMatrix"].numbers<uint32_t>(); });
+        for (size_t layer = 0; layer < GameSettings::layer_count; ++layer) {
+            game.layer_names[layer] = tags.fields["layers"].at(layer).text();
+            game.collision_masks[layer] = layer < masks.size() ? masks[layer] : UINT32_MAX;
+        }
+        return game;
     });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/math.hpp"
 #include "convert/context.hpp"
+#include <array>
 
 namespace unprefab {
 
@@ -19,5 +21,28 @@ Object settings_object(const Library& library, const Asset& near, ClassId class_
 
 /// Of the project or player around the asset. A package or a lone bundle has none, and gets the values above.
 const ProjectSettings& project_settings(Context& context, const Asset& asset);
+
+/// The settings of a project or a player that belong to its game as a whole, and to no scene.
+struct GameSettings {
+    static constexpr size_t layer_count = 32;
+
+    std::string name;
+    /// The source of the scene that it starts with; empty if that is not known.
+    std::string first_scene;
+    std::array<std::string, layer_count> layer_names;
+    /// A build numbers them from 20000.
+    std::vector<std::string> custom_tags;
+    /// For each layer, a bit for each that it collides with.
+    std::array<uint32_t, layer_count> collision_masks{};
+    /// In the scene's space.
+    Vec3 gravity{0};
+    /// In seconds.
+    float physics_step = 0;
+    /// Levels of detail change this many times as far away.
+    float lod_bias = 1;
+};
+
+/// As `project_settings`. What is absent has the values of a new project.
+const GameSettings& game_settings(Context& context, const Asset& asset);
 
 } // namespace unprefab

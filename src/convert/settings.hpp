@@ -45,6 +45,17 @@ struct ConvertSettings {
     bool avatars = false;
     /// Whether prefab instances list what they change.
     bool prefab_edits = false;
+    /// Whether each renderer gets a helper node, so that its switch stays apart from its object's.
+    bool renderer_nodes = false;
+    /// Whether colliders and bodies that are switched off are converted too.
+    bool disabled_colliders = false;
+    /// Whether root motion sets out from the origin, and not from where its object stands. Then all its players share
+    /// it.
+    bool root_motion_from_origin = false;
+    /// Whether a texture or sound lies at its source's path, and not under a hash of its content.
+    bool files_follow_sources = false;
+    /// A terrain with no more layers than this is not baked to one map, since the destination blends them itself.
+    size_t most_blended_layers = 1;
     /// Whether the destination can blend and shade as Unity does, so that materials need not imitate it.
     bool native_shading = false;
     /// Files or patterns of further clips, and of outfits.

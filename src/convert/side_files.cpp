@@ -1,7 +1,9 @@
 #include "convert/side_files.hpp"
 
+#include "assets/audio.hpp"
 #include "assets/texture.hpp"
 #include "base/once.hpp"
+#include "codecs/audio/vorbis_setups.hpp"
 #include "codecs/png_encoder.hpp"
 
 namespace unprefab {
@@ -9,13 +11,18 @@ namespace {
 
 struct SideTextures : OnceMap<std::pair<ObjectKey, bool>, AttachmentPtr> {};
 
+struct Sounds : OnceMap<ObjectKey, AttachmentPtr> {};
+
 AttachmentPtr write_texture(Context& context, ObjectKey key, bool as_normal_map) {
     const Texture texture = load_texture(context.library, key);
     const TextureRequest request{.as_normal_map = as_normal_map, .max_size = context.settings.max_texture_size};
+    const AttachmentOrigin origin{key, as_normal_map == texture.is_normal_map ? ""
+                                       : as_normal_map                        ? "normals"
+                                                                              : "colors"};
     if (can_be_copied(texture, request))
-        return context.attach("textures", texture.name, texture.web_extension, texture.read_bytes());
+        return context.attach("textures", texture.name, texture.web_extension, texture.read_bytes(), origin);
     const Bytes file = encode_png(decode_pixels(texture, request, context.pool), context.pool);
-    return context.attach("textures", texture.name, ".png", file);
+    return context.attach("textures", texture.name, ".png", file, origin);
 }
 
 } // namespace
@@ -23,6 +30,14 @@ AttachmentPtr write_texture(Context& context, ObjectKey key, bool as_normal_map)
 AttachmentPtr attach_texture(Context& context, ObjectKey key, bool as_normal_map) {
     return context.cache<SideTextures>().get({key, as_normal_map}, [&] {
         return in_file(key.asset->source, [&] { return write_texture(context, key, as_normal_map); });
+    });
+}
+
+AttachmentPtr attach_sound(Context& context, ObjectKey key) {
+    return context.cache<Sounds>().get(key, [&] {
+        const MediaFile file = in_file(
+            key.asset->source, [&] { return load_audio(context.library, key, &context.cache<VorbisSetups>()); });
+        return context.attach("audio", file.name, file.extension, file.data, {key});
     });
 }
 

@@ -4,6 +4,7 @@
 #include "storage/output_folder.hpp"
 #include "unprefab/unprefab.hpp"
 
+#include "destinations/linked_run.hpp"
 #include <span>
 
 namespace unprefab {
@@ -20,6 +21,9 @@ struct Destination {
     std::vector<void (*)(const Lowering&)> passes;
     /// Writes one output, and may change its scene on the way. Throws Error.
     void (*write)(const Lowering&, const OutputFolder&, const std::string& file) = nullptr;
+    /// In place of `write`, for a format whose outputs refer to each other. The prefabs and models that the selected
+    /// roots use are then outputs too.
+    std::unique_ptr<LinkedWriter> (*link)(LinkedRun) = nullptr;
 };
 
 /// In the order of ConvertOptions::Format.

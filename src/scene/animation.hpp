@@ -62,6 +62,8 @@ struct Animation {
     SourceAsset source;
     float duration = 0;
     std::vector<Event> events;
+    /// It is the default clip of an Animation component that plays automatically.
+    bool plays_at_start = false;
 };
 
 /// An Animator that has a controller.
@@ -72,6 +74,11 @@ struct Animator {
     bool applies_root_motion = false;
     /// For each of the controller's clips, an index into Scene::animations; nothing for one that was left out.
     std::vector<std::optional<uint32_t>> clips;
+    /// Of the controller.
+    SourceAsset source;
+    bool is_enabled = true;
+    /// For each layer, the nodes that its mask keeps it from moving.
+    std::vector<std::vector<NodeIndex>> masked_nodes;
 };
 
 /// The bone map of an Animator's humanoid Avatar.

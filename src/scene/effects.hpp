@@ -5,6 +5,7 @@
 #include "scene/attachment.hpp"
 #include "scene/node_index.hpp"
 
+#include "scene/source_asset.hpp"
 #include <optional>
 
 namespace unprefab {
@@ -45,6 +46,11 @@ struct ParticleRenderer {
     /// In Mode::mesh, the reference to that mesh.
     FieldTree mesh_reference;
     std::shared_ptr<const Material> material;
+    /// In Mode::mesh, if the mesh is among the inputs.
+    SourceAsset mesh;
+    // In Mode::stretched: the length as a multiple of the width, and the metres more for each metre a second.
+    float length_scale = 2;
+    float velocity_scale = 0;
 };
 
 struct ParticleSystem {

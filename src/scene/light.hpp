@@ -2,6 +2,7 @@
 
 #include "base/math.hpp"
 #include "scene/source_asset.hpp"
+#include <optional>
 
 namespace unprefab {
 
@@ -27,6 +28,9 @@ struct Light {
     bool has_cookie = false;
     /// Its path is empty if the texture is missing.
     SourceAsset cookie;
+    float shadow_strength = 1;
+    /// A bit for each layer that it lights.
+    uint32_t culling_mask = UINT32_MAX;
 };
 
 /// From the light's `intensity` to lux for a directional light, and else to candela.
@@ -39,6 +43,13 @@ struct Camera {
     float half_height = 1;  ///< when orthographic
     float near = 0.3F;
     float far = 1000;
+    /// A bit for each layer that it shows.
+    uint32_t culling_mask = UINT32_MAX;
+    /// The camera with the highest is drawn last.
+    float depth = 0;
+    /// Set when it clears to a colour, and not to the sky.
+    std::optional<Vec3> background;
+    bool has_target_texture = false;
 };
 
 } // namespace unprefab

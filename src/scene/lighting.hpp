@@ -81,6 +81,28 @@ struct Skybox {
     Quat rotation{1, 0, 0, 0};
 };
 
+/// A volume of URP, HDRP or the Post Processing package, with what its profile overrides.
+struct PostProcessVolume {
+    struct Bloom {
+        float intensity = 0;
+        /// Linear.
+        float threshold = 1;
+    };
+    enum class Tonemapper { none, neutral, aces };
+
+    NodeIndex node = no_node;
+    bool is_global = true;
+    float priority = 0;
+    std::optional<Bloom> bloom;
+    std::optional<Tonemapper> tonemapper;
+    /// In stops, applied to the finished picture.
+    std::optional<float> post_exposure;
+    /// HDRP's exposure value at ISO 100, if it is fixed.
+    std::optional<float> fixed_exposure;
+    /// The names of the profile's other active effects.
+    std::vector<std::string> other_effects;
+};
+
 /// The lighting of a whole Unity scene.
 struct Environment {
     /// no_node, or the top of its part of a combined scene.

@@ -3,6 +3,7 @@
 #include "base/math.hpp"
 #include "scene/node_index.hpp"
 
+#include "scene/prefab_instance.hpp"
 #include <optional>
 
 namespace unprefab {
@@ -32,6 +33,10 @@ struct Collider {
     std::optional<uint32_t> mesh;
     bool is_trigger = false;
     std::optional<PhysicsMaterial> material;
+    /// Its own switch, whatever its object's says.
+    bool is_enabled = true;
+    /// Set for a CharacterController: the steepest slope that it climbs, in radians.
+    std::optional<float> slope_limit;
 };
 
 /// It moves the colliders at and below its node.
@@ -49,6 +54,8 @@ struct Body {
     glm::bvec3 frozen_rotation{false};
     /// Unity's Transform.rotation, which no scale above the node skews.
     Quat world_rotation{1, 0, 0, 0};
+    bool has_continuous_detection = false;
+    ObjectNumber object = no_object_number;
 };
 
 } // namespace unprefab

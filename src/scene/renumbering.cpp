@@ -31,6 +31,8 @@ void renumber_nodes(Scene& scene, NewIndex new_index) {
         for (Track& track : animation.tracks) visit(track.node);
     for (Humanoid& humanoid : scene.humanoids)
         for (Humanoid::Bone& bone : humanoid.bones) visit(bone.node);
+    for (Animator& animator : scene.animators)
+        for (std::vector<NodeIndex>& masked : animator.masked_nodes) std::ranges::for_each(masked, visit);
     if (scene.avatar) for_each_avatar_node(*scene.avatar, visit);
 }
 

@@ -66,11 +66,14 @@ std::vector<std::optional<uint32_t>> bodies_of_nodes(const Scene& scene) {
 void derive_centers_of_mass(Scene& scene) {
     if (scene.bodies.empty()) return;
     const std::vector<std::optional<uint32_t>> bodies = bodies_of_nodes(scene);
+    const std::vector<bool> hidden = hidden_nodes(scene);
     // The first three numbers are the moment about the body's origin, and the last is the volume.
     std::vector<glm::dvec4> sums(scene.bodies.size(), glm::dvec4(0));
     for (const Collider& collider : scene.colliders) {
         const std::optional<uint32_t> body = bodies[collider.node];
-        if (!body || collider.is_trigger) continue;
+        if (!body || collider.is_trigger || !collider.is_enabled ||
+            hidden[collider.node] != hidden[scene.bodies[*body].node])
+            continue;
         const Solid solid = solid_of(scene, collider);
         const Mat4 world = world_matrix(scene, collider.node);
         const Vec3 offset =

@@ -83,6 +83,7 @@ struct Scene {
     std::vector<Environment> environments;
     std::vector<LightmapUse> lightmap_uses;
     std::vector<ReflectionProbe> reflection_probes;
+    std::vector<PostProcessVolume> volumes;
     std::vector<Collider> colliders;
     std::vector<Body> bodies;
     std::vector<AudioSource> audio_sources;
@@ -102,8 +103,8 @@ void for_each_component_list(Visit visit) {
     const auto each = [&](auto... lists) { (visit(lists), ...); };
     each(&Scene::prefab_instances, &Scene::tags, &Scene::id_names, &Scene::owner_ids, &Scene::shadow_casters,
          &Scene::lod_groups, &Scene::terrains, &Scene::environments, &Scene::lightmap_uses, &Scene::reflection_probes,
-         &Scene::colliders, &Scene::bodies, &Scene::audio_sources, &Scene::particle_systems, &Scene::scripts,
-         &Scene::entities, &Scene::animations, &Scene::animators, &Scene::humanoids);
+         &Scene::volumes, &Scene::colliders, &Scene::bodies, &Scene::audio_sources, &Scene::particle_systems,
+         &Scene::scripts, &Scene::entities, &Scene::animations, &Scene::animators, &Scene::humanoids);
 }
 
 } // namespace unprefab

@@ -14,6 +14,20 @@ SideProducts write_output(Conversion& conversion, size_t number, const std::stri
     return products;
 }
 
+/// Null unless the format's outputs refer to each other.
+std::unique_ptr<LinkedWriter> linked_writer(Conversion& conversion, OutputRun& run, std::span<const std::string> names,
+                                            bool is_forced) {
+    if (!conversion.destination().link) return nullptr;
+    if (!is_forced) run.leave_edited_files();
+    std::vector<LinkedRun::Output> outputs;
+    outputs.reserve(names.size());
+    for (size_t number = 0; number < names.size(); ++number)
+        outputs.push_back({conversion.root_of(number), names[number]});
+    return conversion.destination().link({conversion.context(), run.folder(), run.unguarded_folder(),
+                                          std::move(outputs), [&](size_t number) { return conversion.scene(number); },
+                                          [&](const std::string& wanted) { return run.free_shared_name(wanted); }});
+}
+
 std::vector<std::string> write_outputs(const Library& library, RecipeRun& recipe, const Inputs& inputs,
                                        const Inputs& all, const ConvertOptions& options, Reuse& reuse) {
     check_option_values(options);
@@ -29,6 +43,8 @@ std::vector<std::string> write_outputs(const Library& library, RecipeRun& recipe
     names.reserve(count);
     for (size_t number = 0; number < count; ++number)
         names.push_back(run.choose_name(conversion.candidate_of(number), conversion.outputs()[number].file));
+    const std::unique_ptr<LinkedWriter> linked = linked_writer(conversion, run, names, options.force);
+
     const auto keep_or_make = [&](size_t number) {
         const size_t candidate = conversion.candidate_of(number);
         const std::string& file = names[number];
@@ -39,7 +55,7 @@ std::vector<std::string> write_outputs(const Library& library, RecipeRun& recipe
         }
         SideProducts products;
         const std::shared_ptr<Trace> trace = run.make(candidate, [&] {
-            products = write_output(conversion, number, file, run.folder());
+            products = linked ? linked->write(number) : write_output(conversion, number, file, run.folder());
             return std::set{file};
         });
         reuse.note_made(file, stamp, trace, std::move(products));
@@ -48,6 +64,7 @@ std::vector<std::string> write_outputs(const Library& library, RecipeRun& recipe
 
     Report& report = library.report();
     if (count > 0) conversion.report_unused_names();
+    if (count > 0 && linked) report.attempt(Level::error, {}, [&] { linked->finish(); });
     if (count > 0 && !options.custom_shaders.empty())
         report.attempt(Level::error, {}, [&] {
             write_materials_file(run.unguarded_folder(),

@@ -10,7 +10,9 @@
 #include "convert/convert_root.hpp"
 #include "convert/id_registry.hpp"
 #include "convert/mesh/color_sets.hpp"
+#include "convert/source_paths.hpp"
 #include "scene/renumbering.hpp"
+#include "storage/portable_path.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -43,7 +45,7 @@ ConvertSettings settings_of(const ConvertOptions& options, const RecipeRun& reci
     return settings;
 }
 
-std::vector<std::string> file_names_of(std::span<const Root> roots, const std::string& extension) {
+std::vector<std::string> file_names_of(std::span<const Root> roots, const std::string& extension, bool is_for_editor) {
     std::vector<WantedName> wanted;
     for (const Root& root : roots) {
         // The source of an object that no container names ends in its name, whose dots start no extension.
@@ -51,6 +53,7 @@ std::vector<std::string> file_names_of(std::span<const Root> roots, const std::s
         const bool ends_in_name = file_name_of(path) == root.name;
         wanted.push_back({path.substr(0, path.size() - (ends_in_name ? 0 : extension_of(path).size())), extension,
                           fmt::format("{} {} {}", root.key.asset->source, root.key.asset->guid.text(), root.key.id)});
+        if (is_for_editor) wanted.back().stem = without_leading_dots(relative_path(wanted.back().stem).text);
     }
     return assign_file_names(wanted);
 }
@@ -95,18 +98,24 @@ Conversion::Conversion(const Library& library, RecipeRun& recipe, const Inputs& 
     std::vector<Root> all = recipe.named_roots(library);
     candidates_ = {.command = "convert", .kinds = {"scene", "prefab", "model"}, .format = extension};
     std::multimap<ObjectKey, size_t> indices;
-    for (const Root& root : all) {
+    const auto add_candidate = [&](const Root& root) {
         indices.emplace(root.key, candidates_.all.size());
         candidates_.all.push_back({row_of(root, "", recipe), root.key.asset});
-    }
+    };
+    std::ranges::for_each(all, add_candidate);
     drop_clip_files(all, inputs.paths, options.clips);
-    const std::vector<std::string> files = file_names_of(all, extension);
     outfits_ = find_outfits(context_, all);
     std::vector<size_t> selected = inputs.select.empty() ? recipe.default_roots(library, context_.prefabs, all)
                                                          : select_roots(library, all, inputs.select);
     if (settings_.avatars) selected = choose_avatars(all, selected);
+    const bool is_linked = destination_.link && !is_combined();
+    if (is_linked) add_used_roots(library, all, selected);
+    for (const Root& root : all)
+        if (!indices.contains(root.key)) add_candidate(root);
+    const std::vector<std::string> files = file_names_of(all, extension, is_linked);
     for (const size_t i : selected) {
-        all[i].number = roots_.size();
+        // Another output may need such a root before its turn, so it cannot wait to claim ids.
+        if (!is_linked || !can_be_instanced(all[i])) all[i].number = roots_.size();
         roots_.push_back(all[i]);
         outputs_.push_back(row_of(all[i], files[i], recipe));
         auto index = indices.lower_bound(all[i].key);
@@ -162,6 +171,11 @@ Scene Conversion::scene(size_t output) {
     for (std::optional<Scene>& part : parts)
         if (part) append_scene(whole, std::move(*part));
     return whole;
+}
+
+Root Conversion::root_of(size_t output) const {
+    return is_combined() ? Root{RootKind::scene, options_.combine, options_.combine, roots_.front().key}
+                         : roots_[output];
 }
 
 void Conversion::skip(size_t output) {

@@ -27,6 +27,8 @@ public:
     /// Every root, whether it is selected or not, and the combined scene.
     Candidates candidates() const { return candidates_; }
     size_t candidate_of(size_t output) const { return candidate_indices_[output]; }
+    /// A combined scene has the key of its first part.
+    Root root_of(size_t output) const;
 
     /// Each output must be given to one of these two, and their calls must start in the order of the outputs.
     Scene scene(size_t output);

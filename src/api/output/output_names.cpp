@@ -13,10 +13,22 @@ OutputNames::OutputNames(const Ledger& ledger, const EarlierOutputs& earlier, Re
     for (const Ledger::Output& output : ledger.outputs)
         for (const std::string& file : output.files)
             if (!earlier.has_lost_its_source(output)) holders_.emplace(lower_case(file), &output);
+    const auto is_of_this_run = [&](const Ledger::Output& output) {
+        return earlier.is_replaceable(output) || earlier.has_lost_its_source(output) ||
+               std::ranges::any_of(earlier.input_keys(),
+                                   [&](const auto& input) { return input.second == output.input; });
+    };
+    for (const Ledger::Output& output : ledger.outputs)
+        if (!is_of_this_run(output))
+            for (const std::string& file : output.uses) used_by_other_inputs_.insert(lower_case(file));
 }
 
 bool OutputNames::is_held(const std::string& name) const {
     return holders_.contains(lower_case(name));
+}
+
+bool OutputNames::is_used_by_other_input(const std::string& name) const {
+    return used_by_other_inputs_.contains(lower_case(name));
 }
 
 std::string OutputNames::what_holds(const std::string& name, const Ledger::Output* own) const {

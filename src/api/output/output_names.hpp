@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/output/earlier_outputs.hpp"
+#include <unordered_set>
 
 namespace unprefab {
 
@@ -15,6 +16,8 @@ public:
     std::string choose(size_t candidate, const std::string& wanted) const;
     /// Whether an output in the ledger has a file of that name, in any letter case.
     bool is_held(const std::string& name) const;
+    /// Whether an output that this run cannot replace needs a shared file of that name, in any letter case.
+    bool is_used_by_other_input(const std::string& name) const;
 
 private:
     /// Empty if nothing does.
@@ -25,6 +28,8 @@ private:
     Report& report_;
     /// By their files, in lower case.
     std::unordered_map<std::string, const Ledger::Output*> holders_;
+    /// In lower case.
+    std::unordered_set<std::string> used_by_other_inputs_;
 };
 
 } // namespace unprefab

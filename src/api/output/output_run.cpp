@@ -34,6 +34,7 @@ std::optional<FileDigest> digest_of_first_file(const Ledger& ledger, const Ledge
 OutputRun::OutputRun(const Library& library, const RecipeRun& recipe, const Inputs& inputs, const std::string& path)
     : library_(library), inputs_(inputs), report_(library.report()), opening_(report_.contents()), plain_(path),
       guarded_(plain_.guarded_by([this](const std::string& file, FileDigest digest, const auto& put_in_place) {
+          if (leaves_edited_files_ && ledger_.files.spare_edits(file, digest, report_)) return;
           ledger_.files.make_way(file, digest, report_);
           ledger_.add_file(file, digest, put_in_place);
       })),
@@ -67,15 +68,30 @@ void OutputRun::plan(Candidates candidates) {
 std::string OutputRun::write_shared(const std::string& path, ByteSpan content) {
     bool is_there = false;
     const std::string name = first_free_name(path, [&](const std::string& tried) {
-        if (!ledger_.files.is_foreign(tried)) return true;
-        return is_there = has_content(plain_, tried, content);
+        if (ledger_.files.is_foreign(tried)) return is_there = has_content(plain_, tried, content);
+        return !names_->is_used_by_other_input(tried) ||
+               ledger_.files.digest_as_written(tried) == digest_of({&content, 1});
     });
     is_there ? trace::note_written(name, content.size()) : guarded_.write(name, content);
-    if (name != path)
-        report_.inform(
-            Code::name_taken, {path},
-            fmt::format("this name belongs to a file that unprefab did not write, so the outputs use {}", name));
+    report_shared_name(path, name);
     return name;
+}
+
+std::string OutputRun::free_shared_name(const std::string& wanted) const {
+    const std::string name = first_free_name(wanted, [&](const std::string& tried) {
+        return !ledger_.files.is_foreign(tried) && !names_->is_used_by_other_input(tried);
+    });
+    report_shared_name(wanted, name);
+    return name;
+}
+
+void OutputRun::report_shared_name(const std::string& wanted, const std::string& name) const {
+    if (name == wanted) return;
+    report_.inform(
+        Code::name_taken, {wanted},
+        fmt::format("this name belongs to {}, so the outputs use {}",
+                    ledger_.files.is_foreign(wanted) ? "a file that unprefab did not write" : "another input's output",
+                    name));
 }
 
 bool OutputRun::is_there_already(size_t candidate, const std::string& path, ByteSpan content) const {

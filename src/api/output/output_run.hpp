@@ -27,11 +27,15 @@ public:
 
     /// Call it once, before all below.
     void plan(Candidates candidates);
+    /// From now on a write to a file that the user has edited is reported and left out, and does not rename that file.
+    void leave_edited_files() { leaves_edited_files_ = true; }
 
     // Any thread may call these, and must call `keep` or `make` for each selected candidate.
 
     /// Writes a file that outputs may share. Returns its path, which is another if that one is the user's.
     std::string write_shared(const std::string& path, ByteSpan content);
+    /// For a shared file whose content depends on its path: `wanted`, unless that is the user's or another input's.
+    std::string free_shared_name(const std::string& wanted) const;
     std::string choose_name(size_t candidate, const std::string& wanted) const {
         return names_->choose(candidate, wanted);
     }
@@ -61,6 +65,7 @@ public:
     bool leaves_other_outputs() const;
 
 private:
+    void report_shared_name(const std::string& wanted, const std::string& name) const;
     void store_findings_of_run(std::set<std::string> assets_read);
     void write_manifest(const std::vector<ManifestRow>& new_rows);
 
@@ -90,6 +95,7 @@ private:
     std::vector<std::string> hashes_;
     bool has_tasks_ = false;
     bool is_stopped_ = false;
+    bool leaves_edited_files_ = false;
 };
 
 } // namespace unprefab

@@ -76,4 +76,19 @@ void OwnedFiles::make_way(const std::string& path, FileDigest coming, Report& re
                 fmt::format("it was edited and is written again; your version is now {}", copy));
 }
 
+bool OwnedFiles::spare_edits(const std::string& path, FileDigest coming, Report& report) const {
+    if (state_of(path) != FileState::edited || digest_on_disk(folder_, path) == coming) return false;
+    const bool is_outdated = digest_as_written(path) != coming;
+    // The next run is to say so again.
+    if (is_outdated) trace::forbid_reuse();
+    const trace::Scope untraced(nullptr);
+    if (is_outdated)
+        report.warn(
+            Code::edited_file, {path},
+            "it was edited, so it is left as it is and lacks the changes to its source; --force writes it again");
+    else
+        report.inform(Code::edited_file, {path}, "it was edited, and is left as it is");
+    return true;
+}
+
 } // namespace unprefab

@@ -37,6 +37,8 @@ public:
     /// Frees the name for a new file with that digest. A file that the user has edited is renamed, with a warning.
     /// Throws Error for a foreign file.
     void make_way(const std::string& path, FileDigest coming, Report& report) const;
+    /// True, with a report line, if the user has edited the file and it is therefore to stay as it is.
+    bool spare_edits(const std::string& path, FileDigest coming, Report& report) const;
 
 private:
     const OutputFolder& folder_;

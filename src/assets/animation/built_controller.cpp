@@ -14,6 +14,19 @@ Value item(Value array, Value index) {
     return array.at(static_cast<uint32_t>(index.integer(-1)))["data"];
 }
 
+Controller::Mask masked_by_layer(Value layer) {
+    // The body mask has a bit for each muscle. These lie in their parts both before and after Unity added the upper
+    // chest.
+    constexpr int bits[] = {0, 2, 14, 25, 33, 41, 50, 65, 85};
+    Controller::Mask masked;
+    for (size_t part = 0; part < masked.body_parts.size(); ++part)
+        masked.body_parts[part] = (layer["m_BodyMask"].at(bits[part] / 32).integer(-1) >> bits[part] % 32 & 1) == 0;
+    for (const Value element : layer["m_SkeletonMask"]["data"]["m_Data"])
+        if (element["m_Weight"].real(1) == 0)
+            masked.paths.push_back(static_cast<uint32_t>(element["m_PathHash"].integer()));
+    return masked;
+}
+
 /// A build keeps a controller as flat tables, with hashes for names and a table that spells them.
 class BuiltReader : ControllerReader {
 public:
@@ -83,12 +96,14 @@ private:
                 item(state["m_BlendTreeConstantArray"], state["m_BlendTreeConstantIndexArray"].at(motion_set));
             layer.states.push_back(
                 {state_name(state), state["m_Speed"].real(1), motion_of(tree["m_NodeArray"], Value::of_integer(0), 0)});
+            if (state["m_SpeedParamID"].flag()) layer.states.back().speed_parameter = name_of(state["m_SpeedParamID"]);
             add_transitions(layer, machine, state["m_TransitionConstantArray"], state_name(state));
         }
         add_transitions(layer, machine, machine["m_AnyStateTransitionConstantArray"], "Any State");
         for (const Value pointer : machine["m_SelectorStateConstantArray"])
             if (const std::string name = selector_name(pointer["data"]); name != "Exit")
                 add_transitions(layer, machine, pointer["data"]["m_TransitionConstantArray"], name);
+        layer.masked = masked_by_layer(fields);
         controller_.layers.push_back(std::move(layer));
     }
 
@@ -119,7 +134,10 @@ private:
             const Value clip =
                 object_.fields["m_AnimationClips"].at(static_cast<uint32_t>(node["m_ClipID"].integer(-1)));
             const std::optional<ObjectKey> key = follow(*object_.key.asset, clip);
-            return {.clip = key ? std::optional(add_clip(*key)) : std::nullopt};
+            // The duration is a multiple of the clip's own.
+            const float duration = node["m_Duration"].real(1);
+            return {.clip = key ? std::optional(add_clip(*key)) : std::nullopt,
+                    .speed = duration == 0 ? 1 : 1 / duration};
         }
         Controller::Motion motion{.blend_type = node["m_BlendType"].integer(),
                                   .parameters = {name_of(node["m_BlendEventID"]), name_of(node["m_BlendEventYID"])}};

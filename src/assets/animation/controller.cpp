@@ -68,7 +68,8 @@ Controller::Transition ControllerReader::transition_of(Value fields, std::string
             .duration = fields["m_TransitionDuration"].real(),
             .is_duration_in_seconds = fields["m_HasFixedDuration"].flag(),
             .offset = fields["m_TransitionOffset"].real(),
-            .exit_time = fields["m_HasExitTime"].flag() ? std::optional(fields["m_ExitTime"].real()) : std::nullopt};
+            .exit_time = fields["m_HasExitTime"].flag() ? std::optional(fields["m_ExitTime"].real()) : std::nullopt,
+            .may_restart = fields["m_CanTransitionToSelf"].flag()};
 }
 
 std::string ControllerReader::inside(std::string_view machine, std::string_view name) {

@@ -1,3 +1,4 @@
+#include "assets/animation/clip.hpp"
 #include "assets/animation/controller_readers.hpp"
 #include "assets/field_table.hpp"
 #include "assets/library.hpp"
@@ -59,10 +60,23 @@ private:
         for (const auto& [state, name] : states_) {
             const Value motion = synced < 0 ? state.fields["m_Motion"] : own_motions[state.key.id];
             layer.states.push_back({name, state.fields["m_Speed"].real(1), motion_at(*state.key.asset, motion, 0)});
+            if (state.fields["m_SpeedParameterActive"].flag())
+                layer.states.back().speed_parameter = state.fields["m_SpeedParameter"].text();
             add_transitions(layer, state.fields["m_Transitions"], name, machine_of(name));
         }
         for (const auto& [machine, name] : machines_) add_machine_transitions(layer, machine.fields, name);
+        if (const std::optional<Object> mask = part(fields["m_Mask"])) layer.masked = masked_by(mask->fields);
         controller_.layers.push_back(std::move(layer));
+    }
+
+    static Controller::Mask masked_by(Value avatar_mask) {
+        Controller::Mask masked;
+        const std::vector<uint32_t> parts = avatar_mask["m_Mask"].numbers<uint32_t>();
+        for (size_t i = 0; i < std::min(parts.size(), masked.body_parts.size()); ++i)
+            masked.body_parts[i] = parts[i] == 0;
+        for (const Value element : avatar_mask["m_Elements"])
+            if (element["m_Weight"].real(1) == 0) masked.paths.push_back(name_hash(element["m_Path"].text()));
+        return masked;
     }
 
     /// Unity allows no dot in a name.
@@ -139,6 +153,7 @@ private:
             child.threshold = fields["m_Threshold"].real();
             child.position = vec2_of(fields["m_Position"]);
             child.weight_parameter = fields["m_DirectBlendParameter"].text();
+            child.speed = fields["m_TimeScale"].real(1);
         }
         return motion;
     }

@@ -3,6 +3,7 @@
 #include "convert/humanoid/humanoid.hpp"
 #include "convert/source_asset.hpp"
 
+#include "convert/animation/masks.hpp"
 #include <algorithm>
 #include <set>
 
@@ -161,6 +162,7 @@ private:
                                 clip.name,
                                 source_asset(clip.key),
                                 clip.duration};
+            animation.plays_at_start = played.player->starting_clip == clip.key;
             for (const ClipEvent& event : clip.events)
                 animation.events.push_back({event.time, event.function, event.text, event.number, event.integer});
             indices_[played.player->object].emplace(clip.key, builder_.scene.animations.size());
@@ -175,6 +177,10 @@ private:
             const std::map<ObjectKey, uint32_t>& indices = indices_[player.object];
             for (const ObjectKey& clip : player.controller->clips)
                 animator.clips.push_back(indices.contains(clip) ? std::optional(indices.at(clip)) : std::nullopt);
+            animator.source = source_asset(player.controller_key);
+            animator.is_enabled = player.is_enabled;
+            for (const StateMachines::Layer& layer : player.controller->layers)
+                animator.masked_nodes.push_back(masked_nodes(builder_.scene, player, layer.masked));
             builder_.scene.animators.push_back(std::move(animator));
         }
     }

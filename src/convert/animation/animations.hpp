@@ -26,6 +26,10 @@ struct Player {
     /// An Animation component's wrap mode repeats the clips.
     bool loops_all = false;
     bool applies_root_motion = false;
+    bool is_enabled = true;
+    ObjectKey controller_key;
+    /// The clip that an Animation component plays at the start, if any.
+    ObjectKey starting_clip;
     /// It and the objects below it, by the hash of their path.
     std::unordered_map<uint32_t, Bound> paths;
 

@@ -85,6 +85,8 @@ private:
         }
         candidate.player.controller = context_.cache<ControllerCache>().controllers.get(
             *key, [&] { return std::make_shared<const Controller>(load_controller(context_.library, *key)); });
+        candidate.player.controller_key = *key;
+        candidate.player.is_enabled = animator.is_enabled();
         const Controller& controller = *candidate.player.controller;
         if (const std::optional<size_t> first = controller.first_clip())
             candidate.keys.push_back(controller.clips[*first]);
@@ -107,7 +109,10 @@ private:
             });
         };
         candidate.player.loops_all = wrap_mode_loops(legacy.fields["m_WrapMode"]);
+        const size_t first = candidate.keys.size();
         add(legacy.fields["m_Animation"]);
+        if (candidate.keys.size() > first && legacy.is_enabled() && legacy.fields["m_PlayAutomatically"].flag())
+            candidate.player.starting_clip = candidate.keys[first];
         for (const Value reference : legacy.fields["m_Animations"]) add(reference);
         if (const Asset& origin = *hierarchy_.origin(legacy.entry).asset; is_model(origin))
             append(candidate, clips_of_model(context_, origin));

@@ -38,9 +38,10 @@ public:
     std::vector<Track> make() {
         for (const auto& [object, curves] : bound_) {
             if (!builder_.scene.nodes[object].is_written) continue;
-            const Transform rest = builder_.mirror(builder_.scene.nodes[object].local);
+            Transform rest = builder_.mirror(builder_.scene.nodes[object].local);
             // With root motion an object sets out from where it stands, not from where the clip starts.
             const bool is_relative = object == player_.object && player_.applies_root_motion;
+            if (is_relative && builder_.context.settings.root_motion_from_origin) rest = {.scale = rest.scale};
             add_position(object, *curves, rest, is_relative);
             add_rotation(object, *curves, rest, is_relative);
             add(object, sampling_of(Property::scale, curves->scale, rest.scale),

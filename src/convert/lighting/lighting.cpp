@@ -3,6 +3,7 @@
 #include "convert/lighting/environment.hpp"
 #include "convert/lighting/images.hpp"
 #include "convert/lighting/probes.hpp"
+#include "convert/lighting/volumes.hpp"
 #include "convert/mesh/draw.hpp"
 #include "convert/mesh/static_batch.hpp"
 #include "convert/safe_numbers.hpp"
@@ -39,9 +40,7 @@ public:
             for (const Component& component : object.components) {
                 if (!component.fields || !builder_.is_converted(component.owner)) continue;
                 if (component.class_id == ClassId::reflection_probe) add_reflection_probe(component);
-                if (component.fields["sharedProfile"])
-                    builder_.warn(Code::not_converted, component.owner,
-                                  "a volume's sky, fog and post-processing are not applied");
+                if (component.fields["sharedProfile"]) convert_volume(builder_, component);
             }
         }
         if (environment_.ambient || environment_.light_probes || !builder_.scene.lightmaps.empty())

@@ -132,7 +132,10 @@ MadeImage whole_image(Context& context, const SourceTexture& source, ImageRole r
         std::pair<Bytes, std::string_view> file;
         if (!try_reading(context, source, [&] { file = image_file_of(context, texture, request, is_copied); }))
             return {nullptr, &source};
-        return {context.attach_image(texture.name, file.second, file.first)};
+        const char* variant = request.as_normal_map != texture.is_normal_map        ? "normals"
+                              : !is_copied && can_be_copied(texture, request, true) ? "alpha"
+                                                                                    : "";
+        return {context.attach_image(texture.name, file.second, file.first, {source.key, variant})};
     });
 }
 

@@ -127,7 +127,8 @@ NodeIndex node_for(SceneBuilder& builder, const Component& renderer) {
     const GameObject& object = builder.hierarchy[renderer.owner];
     const bool has_children = object.subtree_end > renderer.owner + 1;
     const bool may_hide = !renderer.is_enabled() || builder.switched.contains(&renderer);
-    const bool needs_helper = builder.scene.nodes[renderer.owner].mesh || (may_hide && has_children);
+    const bool needs_helper = builder.context.settings.renderer_nodes || builder.scene.nodes[renderer.owner].mesh ||
+                              (may_hide && has_children);
     const NodeIndex node = needs_helper ? builder.add_helper(renderer.owner, object.name) : renderer.owner;
     builder.scene.nodes[node].is_hidden |= !renderer.is_enabled();
     if (needs_helper) builder.scene.nodes[node].object = renderer.entry;

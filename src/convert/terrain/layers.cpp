@@ -184,7 +184,7 @@ private:
             material.metallic = std::min(material.metallic + share * layers_[i].metallic, 1.0F);
             material.roughness = std::max(material.roughness - share * layers_[i].smoothness, 0.0F);
         }
-        if (paints.size() == 1) {
+        if (paints.size() <= context_.settings.most_blended_layers) {
             tile(layers_[0], paints[0], material);
         } else {
             const Bytes file = encode_png(paint_layers(paints, side, context_.pool), context_.pool);

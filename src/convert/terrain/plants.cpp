@@ -12,6 +12,7 @@ namespace unprefab {
 namespace {
 
 constexpr double most_details = 2'000'000;
+constexpr float farthest_plant = 1e6F;
 
 float footprint_of(const Geometry& geometry, const Mat4& matrix) {
     Vec3 low(0);
@@ -69,7 +70,8 @@ const Planter::Prototype& Planter::prototype(const TerrainSite& site, Value refe
     return *found;
 }
 
-void Planter::plant(NodeIndex parent, const Prototype& prototype, std::span<const Transform> transforms) {
+void Planter::plant(NodeIndex parent, const Prototype& prototype, std::span<const Transform> transforms,
+                    float draw_distance) {
     std::vector<Node>& nodes = builder_.scene.nodes;
     const auto placed = [&](Transform transform) {
         transform.scale *= prototype.scale;
@@ -83,7 +85,7 @@ void Planter::plant(NodeIndex parent, const Prototype& prototype, std::span<cons
     if (prototype.parts.empty() || transforms.empty()) return;
     if (builder_.context.settings.instancing) {
         for (const Part& part : prototype.parts) {
-            Instances instances;
+            Instances instances{.draw_distance = draw_distance};
             for (const Transform& transform : transforms)
                 instances.transforms.push_back(
                     repaired(Transform::of(placed(transform).matrix() * part.local.matrix())));
@@ -117,7 +119,8 @@ void Planter::add_trees(const TerrainSite& site) {
         builder_.context.report.count("trees", !tree.parts.empty(), grove.saved_transforms.size());
         if (tree.parts.empty()) continue;
         if (group == no_node) group = builder_.add_helper(site.node, "Trees");
-        plant(group, tree, grove.transforms(tree.has_lod_group));
+        plant(group, tree, grove.transforms(tree.has_lod_group),
+              bounded(site.terrain.fields["m_TreeDistance"], 0, 0, farthest_plant));
     }
 }
 
@@ -169,7 +172,8 @@ void Planter::add_details(const TerrainSite& site) {
     const NodeIndex group = builder_.add_helper(site.node, "Details");
     for (const Kind& kind : kinds)
         plant(group, kind.prototype,
-              map.scatter(kind.layer, kind.per_unit * most_details / std::max(count, most_details)));
+              map.scatter(kind.layer, kind.per_unit * most_details / std::max(count, most_details)),
+              bounded(site.terrain.fields["m_DetailObjectDistance"], 0, 0, farthest_plant));
 }
 
 } // namespace unprefab

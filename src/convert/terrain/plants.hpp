@@ -45,7 +45,8 @@ private:
     Prototype load(ObjectKey key);
     Prototype grass(const TerrainSite& site, Value fields);
     /// `transforms` are in Unity's space.
-    void plant(NodeIndex parent, const Prototype& prototype, std::span<const Transform> transforms);
+    void plant(NodeIndex parent, const Prototype& prototype, std::span<const Transform> transforms,
+               float draw_distance);
 
     SceneBuilder& builder_;
 

@@ -56,6 +56,8 @@ void report_gltf_losses(const Lowering& lowering) {
     for (const ParticleSystem& system : scene.particle_systems)
         lowering.warn(Code::approximated, system.node,
                       "a particle system came over as data, which glTF readers do not draw");
+    for (const PostProcessVolume& volume : scene.volumes)
+        lowering.warn(Code::not_converted, volume.node, "a volume's sky, fog and post-processing are not applied");
     report_in_betweens(lowering);
 }
 

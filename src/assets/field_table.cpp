@@ -28,11 +28,6 @@ std::vector<UnusedField> read_field_table(bool wants_harmless) {
     return rows;
 }
 
-bool is_small_struct(Value field) {
-    return field.kind() == Value::Kind::map && field.size() <= 4 &&
-           std::ranges::all_of(field.children(), [](const Value& member) { return member.key().size() == 1; });
-}
-
 bool is_usual_value(Value field, std::span<const std::string_view> usual) {
     // Most fields of a text file are spelt just so, which saves parsing and printing the number.
     if (!field.text().empty() && std::ranges::count(usual, field.text()) != 0) return true;
@@ -67,6 +62,11 @@ Value peek(Value fields, std::string_view key) {
     return found == members.end() ? Value() : *found;
 }
 
+bool is_small_struct(Value field) {
+    return field.kind() == Value::Kind::map && field.size() <= 4 &&
+           std::ranges::all_of(field.children(), [](const Value& member) { return member.key().size() == 1; });
+}
+
 std::string summary_of(Value field) {
     const std::span<const Value> members = field.children();
     if (is_small_struct(field) && !members.empty()) {
@@ -86,8 +86,13 @@ std::string summary_of(Value field) {
     return fmt::format("{:.4g}", number);
 }
 
-bool is_unusual(const UnusedField& unused, Value fields) {
-    return is_unusual_at(fields, unused.path, unused.usual_values);
+std::vector<const UnusedField*> unusual_fields(std::span<const UnusedField> rows, Value fields) {
+    std::vector<const UnusedField*> found;
+    for (const UnusedField& unused : rows)
+        if ((found.empty() || found.back()->reason != unused.reason) &&
+            is_unusual_at(fields, unused.path, unused.usual_values))
+            found.push_back(&unused);
+    return found;
 }
 
 std::string message_of(const UnusedField& unused) {
@@ -95,8 +100,8 @@ std::string message_of(const UnusedField& unused) {
 }
 
 void report_unused_fields(Report& report, Subject subject, std::string_view owner, Value fields) {
-    for (const UnusedField& unused : reported_fields(owner))
-        if (is_unusual(unused, fields)) report.add(*unused.level, Code::not_converted, subject, message_of(unused));
+    for (const UnusedField* unused : unusual_fields(reported_fields(owner), fields))
+        report.add(*unused->level, Code::not_converted, subject, message_of(*unused));
 }
 
 void report_unused_fields(Report& report, const Object& object) {

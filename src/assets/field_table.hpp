@@ -29,6 +29,9 @@ std::vector<UnusedField> harmless_fields();
 /// The fields of a class or importer that get a report line.
 std::span<const UnusedField> reported_fields(std::string_view owner);
 
+/// Whether it is a vector or a colour, or the part of one that an override sets.
+bool is_small_struct(Value field);
+
 /// A short spelling that is the same for text and binary files. It is "0" for any zero, empty or null value, and
 /// "set" for a reference, list or text that is not.
 std::string summary_of(Value field);
@@ -36,8 +39,9 @@ std::string summary_of(Value field);
 /// As `fields[key]`, but the audit does not count it as a use.
 Value peek(Value fields, std::string_view key);
 
-/// Whether the field, in any item of the lists on its path, is present and has none of its usual values.
-bool is_unusual(const UnusedField& unused, Value fields);
+/// The fields that, in any item of the lists on their paths, are present and have none of their usual values. Of those
+/// that share a row of the table, the first stands for all.
+std::vector<const UnusedField*> unusual_fields(std::span<const UnusedField> rows, Value fields);
 std::string message_of(const UnusedField& unused);
 
 /// Adds a line for each of the owner's reported fields that is unusual.

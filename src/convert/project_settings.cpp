@@ -38,6 +38,10 @@ Object built_settings(const Library& library, const Asset& file, ClassId class_i
     return settings;
 }
 
+Value current_quality(const Object& quality) {
+    return quality.fields["m_QualitySettings"].at(quality.fields["m_CurrentQuality"].integer());
+}
+
 std::string first_scene_of(Value build) {
     for (const Value scene : build["m_Scenes"])
         if (scene["enabled"].flag()) return std::string(scene["path"].text());
@@ -58,10 +62,12 @@ const ProjectSettings& project_settings(Context& context, const Asset& asset) {
     return context.cache<Projects>().get({asset.volume, built}, [&] {
         const Object player = settings_object(library, asset, ClassId::player_settings, "ProjectSettings.asset");
         const Object graphics = settings_object(library, asset, graphics_settings, "GraphicsSettings.asset");
+        const Object quality = settings_object(library, asset, quality_settings, "QualitySettings.asset");
         return ProjectSettings{player.fields["m_ActiveColorSpace"].integer(1) == 0,
                                graphics.fields["m_LightsUseLinearIntensity"].flag(),
                                graphics.fields["m_LightsUseColorTemperature"].flag(),
-                               !Reference::of(graphics.fields["m_CustomRenderPipeline"]).is_null(),
+                               !Reference::of(current_quality(quality)["customRenderPipeline"]).is_null() ||
+                                   !Reference::of(graphics.fields["m_CustomRenderPipeline"]).is_null(),
 
                                player.fields["legacyClampBlendShapeWeights"].flag(
                                    player.fields["serializedVersion"].integer(INT64_MAX) <= last_always_clamped)};
@@ -77,7 +83,7 @@ const GameSettings& game_settings(Context& context, const Asset& asset) {
         const Object tags = settings(tag_manager, "TagManager.asset");
         const Object physics = settings(physics_manager, "DynamicsManager.asset");
         const Object quality = settings(quality_settings, "QualitySettings.asset");
-        const Value level = quality.fields["m_QualitySettings"].at(quality.fields["m_CurrentQuality"].integer());
+        const Value level = current_quality(quality);
         GameSettings game{
             .name =
                 std::string(settings(ClassId::player_settings, "ProjectSettings.asset").fields["productName"].text()),

@@ -5,6 +5,7 @@
 #include "base/once.hpp"
 #include "codecs/audio/vorbis_setups.hpp"
 #include "codecs/png_encoder.hpp"
+#include "convert/unused_settings.hpp"
 
 namespace unprefab {
 namespace {
@@ -37,6 +38,7 @@ AttachmentPtr attach_sound(Context& context, ObjectKey key) {
     return context.cache<Sounds>().get(key, [&] {
         const MediaFile file = in_file(
             key.asset->source, [&] { return load_audio(context.library, key, &context.cache<VorbisSetups>()); });
+        report_unused_import_settings(context, key.asset);
         return context.attach("audio", file.name, file.extension, file.data, {key});
     });
 }

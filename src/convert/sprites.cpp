@@ -9,6 +9,7 @@
 #include "formats/value_math.hpp"
 #include "scene/material.hpp"
 
+#include "base/glob.hpp"
 #include <algorithm>
 #include <bit>
 
@@ -20,6 +21,7 @@ struct SpriteCache {
     OnceMap<ObjectKey, Sprite> sprites;
     OnceMap<ObjectKey, TextureUse> images;
     OnceMap<ObjectKey, bool> is_pixel_art; ///< by texture
+    OnceMap<ObjectKey, bool> is_own_material;
 };
 
 struct SpriteUse {
@@ -60,11 +62,26 @@ public:
         Node& node = builder_.scene.nodes[node_for(builder_, *use.renderer)];
         node.mesh = mesh;
         node.sorting_order = static_cast<int32_t>(use.renderer->fields["m_SortingOrder"].integer());
+        if (has_own_material(*use.renderer))
+            builder_.warn(Code::approximated, use.renderer->owner, "a sprite is drawn plain, without its own material");
     }
 
 private:
     /// A sprite, and the bits of its size, flips and tint.
     using Look = std::pair<ObjectKey, std::array<uint32_t, 8>>;
+
+    /// The pipelines' default materials lie in their packages, so one that is missing counts as a default.
+    bool has_own_material(const Component& renderer) {
+        bool is_own = false;
+        Report().attempt(Level::info, {}, [&] {
+            const std::optional<ObjectKey> key =
+                builder_.hierarchy.asset_at(renderer, renderer.fields["m_Materials"].at(0));
+            is_own = key && key->asset->built_in == BuiltIn::no && cache_.is_own_material.get(*key, [&] {
+                return !matches_glob("Sprite*-Default", context_.library.read(*key).name());
+            });
+        });
+        return is_own;
+    }
 
     const TextureUse& image_of(const SpriteUse& use) {
         return cache_.images.get(use.key, [&] {

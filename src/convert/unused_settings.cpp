@@ -17,15 +17,6 @@ struct CheckedSettings {
     OnceMap<ObjectKey, bool> project_settings;
 };
 
-void check_importer(Context& context, const Asset* asset) {
-    if (!asset || !asset->meta) return;
-    context.cache<CheckedSettings>().importers.get(asset, [&] {
-        const Value importer = context.library.importer(*asset);
-        report_unused_fields(context.report, {asset->source}, importer.key(), importer);
-        return true;
-    });
-}
-
 /// An option that leaves a class out has said all there is to say about its settings.
 bool is_left_out_by_options(std::string_view name, const ConvertSettings& settings) {
     const bool is_physics = name.ends_with("Collider") || name == "Rigidbody" || name == "CharacterController";
@@ -38,11 +29,9 @@ public:
 
     void check(const Component& component) {
         const std::span<const UnusedField> rows = rows_of(component.class_id);
-        if (rows.empty()) return;
-        const bool is_enabled = peek(component.fields, "m_Enabled").flag(true);
-        for (const UnusedField& unused : rows)
-            if ((is_enabled || unused.path == "m_Enabled") && is_unusual(unused, component.fields))
-                builder_.report(*unused.level, Code::not_converted, component.owner, message_of(unused));
+        if (rows.empty() || !peek(component.fields, "m_Enabled").flag(true)) return;
+        for (const UnusedField* unused : unusual_fields(rows, component.fields))
+            builder_.report(*unused->level, Code::not_converted, component.owner, message_of(*unused));
     }
 
 private:
@@ -72,48 +61,48 @@ void check_project_file(const SceneBuilder& builder, ClassId class_id, std::stri
 void check_project(const SceneBuilder& builder) {
     constexpr ClassId time_manager{5};
     constexpr ClassId audio_manager{11};
-    constexpr ClassId quality_settings{47};
     constexpr ClassId physics_manager{55};
-    constexpr ClassId tag_manager{78};
     const Scene& scene = builder.scene;
     if (!scene.bodies.empty()) {
         check_project_file(builder, physics_manager, "DynamicsManager.asset");
         check_project_file(builder, time_manager, "TimeManager.asset");
     }
     if (!scene.audio_sources.empty()) check_project_file(builder, audio_manager, "AudioManager.asset");
-    if (!scene.lod_groups.empty()) check_project_file(builder, quality_settings, "QualitySettings.asset");
-    if (std::ranges::any_of(scene.nodes, [](const Node& node) { return node.layer != 0 && node.is_written; }))
-        check_project_file(builder, tag_manager, "TagManager.asset");
 }
 
 } // namespace
+
+void report_unused_import_settings(Context& context, const Asset* asset) {
+    if (!asset || !asset->meta) return;
+    context.cache<CheckedSettings>().importers.get(asset, [&] {
+        const Value importer = context.library.importer(*asset);
+        report_unused_fields(context.report, {asset->source}, importer.key(), importer);
+        return true;
+    });
+}
 
 void report_unused_settings(const SceneBuilder& builder) {
     ComponentChecker checker(builder);
     for (const GameObject& object : builder.hierarchy.objects())
         for (const Component& component : object.components)
             if (builder.is_converted(component.owner)) checker.check(component);
-    for (const ClassId class_id : {ClassId::render_settings, ClassId::lightmap_settings})
-        if (const Component* settings = builder.hierarchy.settings(class_id)) checker.check(*settings);
 
     std::set<const Asset*> sources;
     for (const Mesh& mesh : builder.scene.meshes) sources.insert(mesh.source.asset);
     for (const Animation& animation : builder.scene.animations) sources.insert(animation.source.asset);
-    for (const Asset* asset : sources) check_importer(builder.context, asset);
+    for (const Asset* asset : sources) report_unused_import_settings(builder.context, asset);
     check_project(builder);
 }
 
 void report_unused_material_settings(Context& context, ObjectKey material) {
-    if (!material.asset->data) return;
+    if (!material.asset->data || material.asset->is_built) return;
     context.cache<CheckedSettings>().materials.get(material, [&] {
         return Report().attempt(Level::info, {}, [&] {
             const Object object = context.library.read(material);
-            report_unused_fields(context.report, object);
-            if (material.asset->is_built) return;
             for (const auto& entry : object.fields["m_SavedProperties"]["m_TexEnvs"].entries())
                 Report().attempt(Level::info, {}, [&] {
                     if (const auto texture = context.library.resolve(*material.asset, entry.second["m_Texture"]))
-                        check_importer(context, texture->asset);
+                        report_unused_import_settings(context, texture->asset);
                 });
         });
     });

@@ -11,6 +11,8 @@ struct Lowering {
     /// Of the root, for the report.
     std::string_view source;
     Scene& scene;
+    /// The root's, which leads to the settings of its project. It is set for a destination's passes.
+    const Asset* asset = nullptr;
 
     /// A report line about a node's GameObject, or about the root as a whole for no_node.
     void report(Level level, Code code, NodeIndex node, std::string message) const;

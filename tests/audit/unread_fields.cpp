@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "formats/arena.hpp"
 
+#include "convert/project_settings.hpp"
 #include <algorithm>
 #include <cstdio>
 #include <map>
@@ -67,7 +68,7 @@ private:
         if (members.empty()) return true;
         if (value.kind() == Value::Kind::list) return is_leaf(members.front());
         const std::string_view first = members.front().key();
-        return first == "x" || first == "r" || first == "fileID" || first == "m_FileID";
+        return is_small_struct(value) || first == "fileID" || first == "m_FileID";
     }
 
     static Value copy(Field& field, Value value, Arena& arena) {
@@ -83,6 +84,8 @@ private:
     }
 
     static void count(Field& field, Value value) {
+        // The settings of a module that is switched off do nothing.
+        if (!peek(value, "enabled").flag(true)) return;
         if (!is_leaf(value)) {
             for (const Value& child : value.children())
                 count(value.kind() == Value::Kind::map ? member_of(field, child.key()) : field, child);
@@ -96,7 +99,8 @@ private:
             "m_GameObject",        "m_Enabled",        "m_Name",
             "m_PrefabInstance",    "m_PrefabInternal", "m_CorrespondingSourceObject",
             "m_PrefabParentObject"};
-        return settings_classes.contains(owner) || std::ranges::any_of(top.members, [&](const auto& member) {
+        return settings_classes.contains(owner) || owner == "AudioImporter" ||
+               std::ranges::any_of(top.members, [&](const auto& member) {
                    return member.second.key.is_read && std::ranges::count(read_of_any, member.first) == 0;
                });
     }
@@ -130,13 +134,17 @@ private:
     std::map<std::string, Field> owners_;
 };
 
-/// No converter need open a settings file for its fields to count.
-void read_project_settings(const Library& library, FieldAudit& audit) {
+/// No converter need open a settings file for its fields to count. Only some destinations ask for the game's settings.
+void read_project_settings(Context& context, FieldAudit& audit) {
+    const Library& library = context.library;
     for (const Asset* asset : library.assets())
         if (const std::optional<Object> settings = asset->source.ends_with(".asset")
                                                        ? library.project_settings(*asset, file_name_of(asset->source))
-                                                       : std::nullopt)
+                                                       : std::nullopt) {
             audit.settings_classes.insert(class_name(settings->class_id));
+            project_settings(context, *asset);
+            game_settings(context, *asset);
+        }
 }
 
 void audit_input(const std::string& path, FieldAudit& audit) {
@@ -151,8 +159,8 @@ void audit_input(const std::string& path, FieldAudit& audit) {
     recipe.prepare(settings);
     const Library library(settings, report, pool);
     recipe.finish(library);
-    read_project_settings(library, audit);
     Conversion conversion(library, recipe, inputs, options, [](std::string_view, ByteSpan) {});
+    read_project_settings(conversion.context(), audit);
     pool.for_each(conversion.outputs().size(),
                   [&](size_t output) { report.attempt(Level::error, {}, [&] { conversion.scene(output); }); });
 }

@@ -155,7 +155,7 @@ Scene Conversion::scene_of_root(size_t number) {
     const std::shared_ptr<void> closes_root(nullptr, [&](void*) { skip(number); });
     Scene scene = settings_.avatars ? convert_avatar(context_, root, outfits_) : convert_root(context_, root);
     recipe_.adjust(scene);
-    for (const auto pass : destination_.passes) pass({context_, root.source, scene});
+    for (const auto pass : destination_.passes) pass({context_, root.source, scene, root.key.asset});
     return scene;
 }
 

@@ -27,6 +27,8 @@ AmbientLight ambient_of(const SceneBuilder& builder, Value fields, Value baked) 
     constexpr int64_t flat = 3;
     const int64_t mode = fields["m_AmbientMode"].integer();
     const auto color = [&](std::string_view name) { return linear_color(color_of(fields[name], Vec4(0))); };
+    // Unity 4 had only the one colour.
+    if (fields["m_AmbientLight"]) return {AmbientLight::Mode::color, color("m_AmbientLight")};
     if (mode == gradient)
         return {AmbientLight::Mode::gradient, color("m_AmbientSkyColor"), color("m_AmbientEquatorColor"),
                 color("m_AmbientGroundColor")};

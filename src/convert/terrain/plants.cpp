@@ -165,7 +165,8 @@ void Planter::add_details(const TerrainSite& site) {
         count += per_unit * static_cast<double>(map.total(layer));
     }
     if (kinds.empty()) return;
-    builder_.inform(Code::approximated, object, "details follow the painted density, but not Unity's own positions");
+    builder_.inform(Code::approximated, object,
+                    "details follow the painted density, but not Unity's own positions, and do not sway");
     if (count > most_details)
         builder_.warn(Code::approximated, object,
                       fmt::format("{:.0f} details were thinned out to {:.0f}", count, most_details));

@@ -3,6 +3,7 @@
 #include "scene/instancing.hpp"
 #include "scene/renumbering.hpp"
 
+#include "destinations/gltf/engine_settings.hpp"
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -59,6 +60,7 @@ void report_gltf_losses(const Lowering& lowering) {
     for (const PostProcessVolume& volume : scene.volumes)
         lowering.warn(Code::not_converted, volume.node, "a volume's sky, fog and post-processing are not applied");
     report_in_betweens(lowering);
+    report_engine_settings(lowering);
 }
 
 void instance_repeated_meshes(const Lowering& lowering) {

@@ -97,7 +97,8 @@ public:
     void write(FieldTree& tree, Value field) const {
         if (field["minMaxState"])
             return field["maxGradient"] ? write_varying_color(tree, field) : write_varying_number(tree, field);
-        if (field["m_Curve"]) return write_curve(tree, field);
+        // Two modules give that name to a number that varies.
+        if (field["m_Curve"] && !field["m_Curve"]["minMaxState"]) return write_curve(tree, field);
         if (field["fileID"] || field["m_PathID"]) return write_reference(tree, field);
         if (field.kind() == Value::Kind::list) {
             tree.begin_array();

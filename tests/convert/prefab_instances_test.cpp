@@ -11,6 +11,7 @@ using testing::FieldsAre;
 using testing::UnorderedElementsAre;
 
 constexpr std::string_view lamp_prefab = R"(%YAML 1.1
+%TAG !u! tag:unity3d.com,2011:
 --- !u!1 &1
 GameObject:
   m_Component: [{component: {fileID: 2}}, {component: {fileID: 3}}]
@@ -42,6 +43,7 @@ Transform:
 
 /// It renames the bulb, removes the collider and the cord, and adds a body and a shade with a tassel.
 constexpr std::string_view room_scene = R"(%YAML 1.1
+%TAG !u! tag:unity3d.com,2011:
 --- !u!1001 &100
 PrefabInstance:
   m_Modification:

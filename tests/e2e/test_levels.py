@@ -175,6 +175,7 @@ def test_a_particle_system_keeps_only_the_settings_that_count(project, unprefab)
         InitialModule={"enabled": 1, "startSize": {"minMaxState": 3, "scalar": 2, "minScalar": 1, "maxCurve": fade}},
         SizeModule={"enabled": 1, "curve": {"minMaxState": 1, "scalar": 3, "minScalar": 1, "maxCurve": fade}},
         ColorModule={"enabled": 1, "gradient": {"minMaxState": 1, "maxGradient": gradient}},
+        InheritVelocityModule={"enabled": 1, "m_Mode": 1, "m_Curve": {"minMaxState": 0, "scalar": 4}},
         NoiseModule={"enabled": 0, "strength": 5},
     )
     prefab.component(thing, "ParticleSystemRenderer", 199, m_RenderMode=1, m_Materials=[project.material("Soot")])
@@ -188,6 +189,7 @@ def test_a_particle_system_keeps_only_the_settings_that_count(project, unprefab)
             "InitialModule": {"startSize": {"min": 1, "max": 2}},
             "SizeModule": {"curve": {"curve": [[0, 3, 0, -3]]}},
             "ColorModule": {"gradient": {"gradient": {"colors": [[0, 1, 0, 0]], "alphas": [[1, 1]], "stepped": False}}},
+            "InheritVelocityModule": {"m_Mode": 1, "m_Curve": 4},
         },
     }
 

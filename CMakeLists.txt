@@ -37,7 +37,7 @@ add_stage(scene USES unprefab_base)
 add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scripts.txt unused-fields.tsv)
 target_link_libraries(unprefab_assets PRIVATE ufbx)
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json)
-add_stage(destinations USES unprefab_convert)
+add_stage(destinations USES unprefab_convert DATA godot/animator.gd godot/clip_events.gd godot/cubemap_sky.gdshader)
 add_stage(recipes USES unprefab_convert DATA recipes/bonelab.json recipes/placid-plastic-duck-simulator.json
           recipes/ultrakill.json recipes/vrchat-avatar.json)
 add_stage(api USES unprefab_destinations unprefab_recipes)

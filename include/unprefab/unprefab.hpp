@@ -50,7 +50,7 @@ using Progress = std::function<void(size_t done, size_t total)>;
 using Print = std::function<void(std::string_view text)>;
 
 struct ConvertOptions {
-    enum class Format { glb, gltf, entities, vrm, vrm0 };
+    enum class Format { glb, gltf, entities, vrm, vrm0, godot };
     enum class Axis { x, z };
     /// `usual` is the first level alone, but all levels in entity lists.
     enum class Lod { usual, first, all };

@@ -26,7 +26,7 @@ class InputOptions(TypedDict, total=False):
 
 
 class ConvertOptions(InputOptions, total=False):
-    format: Literal["glb", "gltf", "entities", "vrm", "vrm0"]
+    format: Literal["glb", "gltf", "entities", "vrm", "vrm0", "godot"]
     embed: bool
     combine: str
     mirror: Literal["x", "z"]

@@ -6,6 +6,7 @@
 #include "codecs/audio/vorbis_setups.hpp"
 #include "codecs/png_encoder.hpp"
 #include "convert/unused_settings.hpp"
+#include "convert/material/images.hpp"
 
 namespace unprefab {
 namespace {
@@ -15,15 +16,17 @@ struct SideTextures : OnceMap<std::pair<ObjectKey, bool>, AttachmentPtr> {};
 struct Sounds : OnceMap<ObjectKey, AttachmentPtr> {};
 
 AttachmentPtr write_texture(Context& context, ObjectKey key, bool as_normal_map) {
+    // One path can hold one file, so it is the one that materials use.
+    if (const SourceTexture* source = context.settings.files_follow_sources ? source_texture(context, key) : nullptr)
+        if (AttachmentPtr image =
+                whole_image(context, *source, as_normal_map ? ImageRole::normals : ImageRole::color_and_alpha).image)
+            return image;
     const Texture texture = load_texture(context.library, key);
     const TextureRequest request{.as_normal_map = as_normal_map, .max_size = context.settings.max_texture_size};
-    const AttachmentOrigin origin{key, as_normal_map == texture.is_normal_map ? ""
-                                       : as_normal_map                        ? "normals"
-                                                                              : "colors"};
     if (can_be_copied(texture, request))
-        return context.attach("textures", texture.name, texture.web_extension, texture.read_bytes(), origin);
+        return context.attach("textures", texture.name, texture.web_extension, texture.read_bytes());
     const Bytes file = encode_png(decode_pixels(texture, request, context.pool), context.pool);
-    return context.attach("textures", texture.name, ".png", file, origin);
+    return context.attach("textures", texture.name, ".png", file);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "destinations/entities/entities.hpp"
 #include "destinations/gltf/gltf.hpp"
 #include "destinations/gltf/losses.hpp"
+#include "destinations/godot/godot.hpp"
 #include "destinations/vrm/vrm.hpp"
 
 namespace unprefab {
@@ -40,6 +41,7 @@ std::span<const Destination> destinations() {
          vrm_settings,
          {drop_area_lights, report_gltf_losses, lower_for_vrm},
          write_vrm_output},
+        {Format::godot, "godot", ".tscn", godot_settings, {}, nullptr, godot_writer},
     };
     return table;
 }

@@ -15,7 +15,7 @@ def output_of(*command, **options):
 def test_the_man_page_renders_without_a_warning(unprefab):
     page = output_of("groff", "-man", "-ww", "-Tascii", "-P-cbou", input=unprefab.run("generate", "man").stdout)
     assert page.stderr == ""
-    for words in ("layouts learn", "--format entities|glb|gltf|vrm|vrm0", "-o, --output VALUE", "EXIT STATUS"):
+    for words in ("layouts learn", "--format entities|glb|gltf|godot|vrm|vrm0", "-o, --output VALUE", "EXIT STATUS"):
         assert words in page.stdout
 
 
@@ -51,4 +51,4 @@ def test_fish_completes(unprefab, tmp_path, typed, offered):
 def test_zsh_passes_the_options_of_the_command(unprefab):
     stand_in = "_arguments() { print -l -- $@ }; words=(unprefab convert --f); CURRENT=3\n"
     lines = output_of("zsh", "-fc", stand_in + unprefab.run("generate", "zsh").stdout).stdout.splitlines()
-    assert {"*--format:value:(entities glb gltf vrm vrm0)", "*--embed", "*:file:_files"} <= set(lines)
+    assert {"*--format:value:(entities glb gltf godot vrm vrm0)", "*--embed", "*:file:_files"} <= set(lines)

@@ -79,7 +79,7 @@ def test_bad_input_and_wrong_options(tmp_path):
         with pytest.raises(unprefab.Error, match="notes.txt") as raised:
             call(tmp_path / "notes.txt")
         assert pickle.loads(pickle.dumps(raised.value)).problems == raised.value.problems
-    with pytest.raises(ValueError, match="format: fbx is not one of entities, glb, gltf, vrm, vrm0"):
+    with pytest.raises(ValueError, match="format: fbx is not one of entities, glb, gltf, godot, vrm, vrm0"):
         unprefab.convert(SAMPLE, tmp_path / "out", format="fbx")
     with pytest.raises(ValueError, match="colour: there is no such option"):
         unprefab.convert(SAMPLE, tmp_path / "out", colour=True)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "destinations/godot/layout/builder.hpp"
+
+namespace unprefab::godot {
+
+/// Puts the meshes of further levels of detail, and those that only cast shadows, on their nodes.
+void hang_all_meshes(Scene& scene);
+
+/// Gives each MeshInstance3D its mesh, materials, blend shapes, shadows and visibility range.
+void set_renderers(Builder& builder);
+
+/// The property of a MeshInstance3D that holds the material of a surface.
+std::string material_property(size_t surface);
+
+} // namespace unprefab::godot

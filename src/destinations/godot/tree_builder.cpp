@@ -1,0 +1,46 @@
+#include "destinations/godot/tree_builder.hpp"
+
+#include "destinations/godot/animation/players.hpp"
+#include "destinations/godot/layout/linking.hpp"
+#include "destinations/godot/layout/objects.hpp"
+#include "destinations/godot/nodes/environment.hpp"
+#include "destinations/godot/nodes/lightmaps.hpp"
+#include "destinations/godot/nodes/lights.hpp"
+#include "destinations/godot/nodes/physics.hpp"
+#include "destinations/godot/nodes/plants.hpp"
+#include "destinations/godot/nodes/renderers.hpp"
+#include "destinations/godot/nodes/scripts.hpp"
+#include "destinations/godot/nodes/skeletons.hpp"
+#include "destinations/godot/nodes/sounds.hpp"
+#include "destinations/godot/particles/particles.hpp"
+#include "scene/zero_scales.hpp"
+
+namespace unprefab::godot {
+namespace {
+
+void set_followers(Builder& builder) {
+    for (const auto& [follower, target] : builder.followers)
+        builder.properties(follower).set("remote_path", Variant::node_path(builder.tree.path(follower, target)),
+                                         Variant::node_path(""));
+}
+
+} // namespace
+
+Tree build_tree(Project& project, const Root& root, Scene& scene) {
+    replace_zero_scales(scene);
+    hang_all_meshes(scene);
+    Builder builder(project, root, scene);
+    add_custom_materials(scene, builder.tree.side_products);
+
+    for (const auto add_nodes :
+         {add_objects, add_plants, add_physics, add_lights, add_cameras, add_particles, add_sounds, add_environment,
+          add_lightmaps, add_skin_followers, add_players, add_script_holders})
+        add_nodes(builder);
+    link_instances(builder);
+    // These need the names of nodes.
+    for (const auto set_properties : {set_renderers, set_skins, set_followers, set_lightmaps, set_players, set_scripts})
+        set_properties(builder);
+    return std::move(builder.tree);
+}
+
+} // namespace unprefab::godot

@@ -5,8 +5,8 @@
 #include "base/once.hpp"
 #include "codecs/audio/vorbis_setups.hpp"
 #include "codecs/png_encoder.hpp"
-#include "convert/unused_settings.hpp"
 #include "convert/material/images.hpp"
+#include "convert/unused_settings.hpp"
 
 namespace unprefab {
 namespace {

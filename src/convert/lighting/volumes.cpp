@@ -1,5 +1,6 @@
 #include "convert/lighting/volumes.hpp"
 
+#include "assets/script.hpp"
 #include "convert/safe_numbers.hpp"
 
 namespace unprefab {
@@ -17,7 +18,13 @@ std::optional<float> overridden_number(Value parameter) {
     return value ? std::optional(bounded(value, 0, -largest, largest)) : std::nullopt;
 }
 
-/// Unity names an effect's object after its class.
+/// Unity names an effect's object after its class, but not in its templates.
+std::string class_of_effect(const Library& library, const Object& effect) {
+    if (!effect.name().empty()) return std::string(effect.name());
+    const std::string name = library.scripts().class_of(effect).name;
+    return name.empty() ? "unnamed effect" : name;
+}
+
 void read_effect(std::string_view name, Value fields, PostProcessVolume& volume) {
     using Tonemapper = PostProcessVolume::Tonemapper;
     if (name == "Bloom") {
@@ -57,7 +64,7 @@ void convert_volume(SceneBuilder& builder, const Component& component) {
             const std::optional<ObjectKey> effect_key = library.resolve(*key->asset, reference);
             const Object effect = effect_key ? library.read(*effect_key) : Object();
             if (effect.fields["active"].flag() && effect.fields["enabled"]["value"].flag(true))
-                read_effect(effect.name(), effect.fields, volume);
+                read_effect(class_of_effect(library, effect), effect.fields, volume);
         }
         builder.scene.volumes.push_back(std::move(volume));
     });

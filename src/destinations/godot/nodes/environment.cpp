@@ -10,6 +10,8 @@ namespace {
 enum Background { from_color = 1, from_sky = 2 };
 enum LightSource { no_light = 1, ambient_color = 2, ambient_sky = 3 };
 
+constexpr float usual_sky_exposure = 1.3F;
+
 /// Unity's procedural sky darkens as the sun sets.
 float daylight(const Builder& builder) {
     const Light* sun = nullptr;
@@ -26,7 +28,6 @@ float daylight(const Builder& builder) {
 
 /// The colours are those of Unity's default sky, moved by the material's settings.
 ResourcePtr procedural_sky(const Builder& builder, const Skybox& skybox, const Skybox::Procedural& sky) {
-    constexpr float usual_exposure = 1.3F;
     const Vec3 tint = glm::pow(glm::max(sky.sky_tint, 0.02F) / srgb_to_linear(0.5F), Vec3(0.4F));
     const float thickness = std::clamp(sky.atmosphere_thickness, 0.0F, 3.0F);
     const Vec3 zenith = Vec3(0.085F, 0.15F, 0.32F) * tint * thickness * thickness;
@@ -43,7 +44,7 @@ ResourcePtr procedural_sky(const Builder& builder, const Skybox& skybox, const S
             .set("ground_horizon_color", Variant::color(horizon))
             .set("ground_curve", 0.005F)
             .set("sun_angle_max", rounded(100 * sky.sun_size))
-            .set("energy_multiplier", rounded(daylight(builder) * skybox.exposure / usual_exposure), 1.0F));
+            .set("energy_multiplier", rounded(daylight(builder) * skybox.exposure / usual_sky_exposure), 1.0F));
 }
 
 /// Null if the scene has no sky that could be read.
@@ -151,7 +152,13 @@ void add_environment(Builder& builder) {
     const Scene& scene = builder.scene;
     const PostProcessVolume volume = merged_volumes(builder);
     if (scene.environments.empty()) return;
-    const Environment& environment = scene.environments.front();
+    Environment environment = scene.environments.front();
+    // HDRP keeps its sky in a volume, and lights the scene by it.
+    if (!environment.skybox && std::ranges::count(scene.lights, Pipeline::high_definition, &Light::pipeline) != 0) {
+        environment.skybox = {.exposure = usual_sky_exposure,
+                              .procedural = {{Vec3(srgb_to_linear(0.5F)), Vec3(0.1F), 1, 0.04F}}};
+        environment.ambient = {AmbientLight::Mode::skybox};
+    }
     if (environment.light_probes)
         builder.warn(Code::approximated, no_node,
                      "the light probes lie in lighting/ as data, so what moves gets the ambient light; Godot's own "

@@ -17,6 +17,10 @@ ImageFileInfo inspect_jpeg(ByteSpan file);
 ImageFileInfo inspect_with_stb(ByteSpan file);
 template <class Channel>
 Pixels<Channel> decode_with_stb(ByteSpan file);
+template <>
+Image decode_with_stb(ByteSpan file);
+template <>
+FloatImage decode_with_stb(ByteSpan file);
 template <class Channel>
 Pixels<Channel> decode_tga(ByteSpan file);
 

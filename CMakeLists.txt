@@ -34,7 +34,8 @@ target_link_libraries(unprefab_codecs PRIVATE tiff)
 set_source_files_properties(src/codecs/image_files/stb_library.cpp PROPERTIES COMPILE_OPTIONS
                             "-fwrapv;-fno-sanitize=undefined" SKIP_UNITY_BUILD_INCLUSION ON)
 add_stage(scene USES unprefab_base)
-add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scripts.txt unused-fields.tsv)
+add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scripts.txt unused-fields.tsv
+          shading/language.hlsl shading/built-in.hlsl shading/universal.hlsl shading/nodes.hlsl)
 target_link_libraries(unprefab_assets PRIVATE ufbx)
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json)
 add_stage(destinations USES unprefab_convert DATA godot/animator.gd godot/clip_events.gd godot/cubemap_sky.gdshader)

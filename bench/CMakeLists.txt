@@ -5,3 +5,6 @@ add_dependencies(tests decode_texture)
 
 add_executable(stages EXCLUDE_FROM_ALL stages.cpp)
 target_link_libraries(stages PRIVATE unprefab_destinations unprefab_codecs test_support)
+
+add_executable(bake EXCLUDE_FROM_ALL bake.cpp)
+target_link_libraries(bake PRIVATE unprefab_convert unprefab_warnings)

@@ -1,5 +1,5 @@
 // A libFuzzer target for each parser that we wrote. $PARSER chooses one. Anything but success or an Error is a finding.
-#include "assets/shader/graph_file.hpp"
+#include "assets/shader/graph/shader_graph.hpp"
 #include "assets/shader/shader.hpp"
 #include "base/report.hpp"
 #include "codecs/audio/fsb5.hpp"
@@ -102,11 +102,19 @@ void audio(const Bytes& input) {
     for (const int subsound : {0, 1}) decode_fsb5(input, subsound, &setups);
 }
 
+/// A graph is its own sub-graph, and a shader includes itself as "b".
 void shaders(const Bytes& input) {
-    if (input.text().starts_with('{'))
-        std::make_unique<GraphFile>(input.text());
-    else
-        parse_shader(input.text());
+    if (input.text().starts_with('{')) {
+        const auto itself = [&](const Guid&) { return std::string(input.text()); };
+        ShaderGraph("a.shadergraph", input.text(), {itself, itself}).read({});
+        return;
+    }
+    const hlsl::SourceFile included("b.cginc", std::string(input.text()));
+    const ShaderCode code("a.shader", input.text(), [&](const hlsl::SourceFile&, std::string_view path) {
+        return path == "b" ? &included : nullptr;
+    });
+    for (const ShaderPass& pass : code.shader().passes)
+        if (pass.program) attempt([&] { code.read(pass, {{"_A"}, input.size() % 2 == 0}); });
 }
 
 using Parser = void (*)(const Bytes&);

@@ -145,6 +145,32 @@ def shaders() -> Iterator[bytes]:
         Category { Tags { "Queue" = "Transparent" } SubShader { Blend [_D] One Cull Off /* c */ Pass { Lighting Off
         CGPROGRAM #pragma surface s Lambert alpha // d
         clip(v.color); ENDCG } } } }"""
+    yield b"""Shader "A" { Properties { _N ("", Float) = 1 _T ("", 2D) = "" {} } SubShader { GrabPass {} Pass {
+        CGPROGRAM
+        #pragma vertex vert_img
+        #pragma fragment f
+        #pragma multi_compile _ _A
+        #define M(a, ...) a##2(__VA_ARGS__)
+        #if defined(_A) && 1 << 2
+        struct S { float3x3 m; int a[2]; float g() { return a[1]; } }; static float t = 1;
+        #endif
+        void h(inout S s, out float x, float y = 2) { if (_N > y) return; s.m._11_22 = t++; x = mul(s.m, s.m)[_N].y; }
+        float4 f(v2f_img i) : COLOR { S s = (S)0; float x;
+            for (int k = 0; k < _N; ++k) { h(s, x); if (x) break; switch (k) { case 1: discard; default: continue; } }
+            clip(dot(M(float, 1, x), _WorldSpaceLightPos0)); return i.uv.x ? tex2D(_T, i.uv) * s.g() : _Time.xxyy; }
+        ENDCG }
+        CGPROGRAM
+        #pragma surface s Standard vertex:v alphatest:_N
+        struct Input { float2 uv_T; float3 viewDir; }; void v(inout appdata_full a, out Input o) { a.vertex.y += _N; }
+        void s(Input i, inout SurfaceOutputStandard o) { o.Normal = UnpackNormal(tex2D(_T, i.uv_T)); }
+        ENDCG } }"""
+    yield b"""{"m_Nodes": [{"m_Id": "n"}, {"m_Id": "b"}], "m_Edges": [
+        {"m_OutputSlot": {"m_Node": {"m_Id": "n"}, "m_SlotId": 1}, "m_InputSlot": {"m_Node": {"m_Id": "b"}}}]}
+{"m_ObjectId": "n", "m_Type": "CustomFunctionNode", "m_Slots": [{"m_Id": "i"}, {"m_Id": "o"}], "m_SourceType": 1,
+ "m_FunctionBody": "O = VoronoiNode(BaseColor, 1, 2, 1, O);"}
+{"m_ObjectId": "b", "m_Type": "PBRMasterNode", "m_Slots": [{"m_Id": "i"}]}
+{"m_ObjectId": "i", "m_Type": "UVMaterialSlot", "m_ShaderOutputName": "BaseColor"}
+{"m_ObjectId": "o", "m_Id": 1, "m_Type": "Vector1MaterialSlot", "m_SlotType": 1, "m_ShaderOutputName": "O"}"""
     yield b"""{"m_Properties": [{"m_Id": "p"}], "m_Nodes": [{"m_Id": "n"}], "m_ActiveTargets": [{"m_Id": "p"}],
         "m_Edges": [
         {"m_OutputSlot": {"m_Node": {"m_Id": "n"}, "m_SlotId": 0}, "m_InputSlot": {"m_Node": {"m_Id": "n"}}}]}

@@ -35,12 +35,16 @@ struct Track {
         // Of `material`, which only the node's mesh has.
         base_color,
         emission,
+        /// One channel of a parameter of its `shading`, as the shader gets it.
+        shader_parameter,
     };
 
     NodeIndex node = no_node;
     Property property = Property::position;
     std::shared_ptr<const Keys> keys;
     std::shared_ptr<const Material> material;
+    /// Of a shader_parameter: four times its place among Shading::values, plus the channel.
+    uint32_t parameter = 0;
 };
 
 struct Animation {

@@ -87,6 +87,9 @@ struct CustomMaterial {
     FieldTree values;
 };
 
+struct MaterialOrigin;
+struct Shading;
+
 /// A metallic-roughness material. Colours are linear, and all factors lie between 0 and 1.
 struct Material {
     std::string name;
@@ -128,6 +131,11 @@ struct Material {
     std::optional<RenderState> state;
     /// The vertex colours that tint it are sRGB, as in a project in the gamma colour space.
     bool has_srgb_vertex_colors = false;
+    /// With ConvertSettings::native_shading, for a shader whose code says more than the members above can. Their maps
+    /// are then not made until `with_maps` is asked for them.
+    std::shared_ptr<const Shading> shading;
+    /// What convert/material/ needs to make it again, for one mesh or with other values. It may be null.
+    std::shared_ptr<const MaterialOrigin> origin;
 
     /// `state`, or what alpha_mode and is_double_sided imply. The base colour and its map imitate this state by alpha
     /// blending, unless ConvertSettings::native_shading is set: then they are as Unity has them.

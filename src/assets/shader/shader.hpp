@@ -6,6 +6,9 @@
 #include "formats/value.hpp"
 
 #include <map>
+#include <optional>
+#include <set>
+#include <vector>
 
 namespace unprefab {
 
@@ -25,6 +28,12 @@ struct ShaderProperty {
     bool is_fixed = false;
     /// The texture of a fixed one.
     Guid texture;
+    /// The ends of a slider.
+    std::optional<Vec2> range;
+    /// It is a 2D texture, and no cubemap, array or volume.
+    bool is_flat = true;
+    /// A Shader Graph's texture may ignore its scale and offset.
+    bool has_tiling = true;
 };
 
 /// A number of the render state, or the property that sets it.
@@ -33,8 +42,8 @@ struct StateValue {
     std::string property;
 };
 
-/// What a shader says of itself. The state is that of the pass which draws the surface.
-struct Shader {
+/// How a pass is drawn.
+struct PassState {
     // UnityEngine.Rendering.BlendMode and CullMode
     static constexpr float blend_zero = 0;
     static constexpr float blend_one = 1;
@@ -48,10 +57,6 @@ struct Shader {
     static constexpr float less_or_equal = 4;
     static constexpr float all_channels = 15;
 
-    std::string name;
-    std::map<std::string, ShaderProperty, std::less<>> properties;
-    /// Otherwise the state below is only a default.
-    bool has_pass = false;
     StateValue source_blend{blend_one};
     StateValue destination_blend{blend_zero};
     StateValue cull{cull_back};
@@ -62,12 +67,50 @@ struct Shader {
     StateValue color_mask{all_channels};
     /// Keys and values in lower case.
     std::map<std::string, std::string> tags;
+    bool uses_stencil = false;
+};
+
+/// The code of a CGPROGRAM or HLSLINCLUDE or the like, as a part of the shader's text.
+struct CodeBlock {
+    size_t offset = 0;
+    size_t length = 0;
+    uint32_t line = 0;
+    bool is_cg = false;
+};
+
+/// A Pass, a UsePass or a surface shader.
+struct ShaderPass : PassState {
+    std::string name;
+    /// Of a UsePass: a shader's name, a slash and the name of a pass.
+    std::string used_pass;
+    std::optional<CodeBlock> program;
+    /// Those of its own SubShader.
+    std::vector<CodeBlock> includes;
+    size_t sub_shader = 0;
+};
+
+/// What a shader says of itself. The state is that of the pass which draws the surface.
+struct Shader : PassState {
+    std::string name;
+    std::map<std::string, ShaderProperty, std::less<>> properties;
+    /// Otherwise the state is only a default.
+    bool has_pass = false;
     bool is_lit = true;
     /// The shader discards pixels whatever the material's keywords.
     bool clips = false;
     bool reads_vertex_colors = false;
     /// The shader knows the keyword _EMISSION.
     bool has_emission_keyword = false;
+
+    // Only ShaderLab text gives these.
+    std::vector<ShaderPass> passes;
+    /// The blocks that all its programs start with.
+    std::vector<CodeBlock> includes;
+    std::string fallback;
+    /// Those that its pragmas declare.
+    std::set<std::string, std::less<>> keywords;
+    /// The textures that a GrabPass fills with the screen.
+    std::set<std::string, std::less<>> grabbed_textures;
 };
 
 /// ShaderLab: a project's .shader file, or the m_Script of a build before Unity 5.5. Throws Error.

@@ -78,22 +78,14 @@ std::string_view unquoted(std::string_view token) {
 }
 
 /// The state of a Category, SubShader or Pass.
-struct Scope {
-    StateValue source_blend{Shader::blend_one};
-    StateValue destination_blend{Shader::blend_zero};
-    StateValue cull{Shader::cull_back};
-    std::map<std::string, std::string> tags;
+struct Scope : ShaderPass {
     bool is_lit = false;
     bool clips = false;
-    StateValue blend_operation{Shader::blend_add};
-    StateValue depth_write{1};
-    StateValue depth_test{Shader::less_or_equal};
-    StateValue color_mask{Shader::all_channels};
 };
 
 class Parser {
 public:
-    explicit Parser(Tokens tokens) : tokens_(tokens) {}
+    Parser(std::string_view text, Tokens tokens) : text_(text), tokens_(tokens) {}
 
     Shader parse() {
         while (!at_end() && !accept("shader")) next();
@@ -128,15 +120,8 @@ private:
         const std::string& light_mode = pass.tags["lightmode"];
         shader_.is_lit = pass.is_lit || mentions_lighting_ || light_mode.starts_with("forward");
         shader_.has_pass = true;
-        shader_.source_blend = pass.source_blend;
-        shader_.destination_blend = pass.destination_blend;
-        shader_.cull = pass.cull;
-        shader_.blend_operation = pass.blend_operation;
-        shader_.depth_write = pass.depth_write;
-        shader_.depth_test = pass.depth_test;
-        shader_.color_mask = pass.color_mask;
+        static_cast<PassState&>(shader_) = pass;
         shader_.clips = pass.clips;
-        shader_.tags = pass.tags;
     }
 
     void read_block(Scope scope, int depth, bool is_pass = false) {
@@ -146,16 +131,58 @@ private:
             if (word == "{" || ((word == "pass" || word == "subshader") && accept("{"))) {
                 // Later SubShaders are for weaker hardware.
                 const size_t known = passes_.size();
-                read_block(scope, depth + 1, word == "pass");
+                Scope inner = scope;
+                if (word == "subshader") inner.sub_shader = ++sub_shaders_;
+                read_block(std::move(inner), depth + 1, word == "pass");
                 if (word == "subshader" && known > 0) passes_.resize(known);
             } else {
-                read_statement(word, scope);
+                read_statement(word, scope, is_pass);
             }
         }
+        if (is_pass) list(scope);
         if (is_pass && !is_side_pass(scope.tags["lightmode"])) passes_.push_back(scope);
     }
 
-    void read_statement(const std::string& word, Scope& scope) {
+    void list(const ShaderPass& pass) {
+        constexpr size_t most_passes = 256;
+        if (shader_.passes.size() < most_passes) shader_.passes.push_back(pass);
+    }
+
+    /// What names a pass or a texture, or another shader.
+    void read_reference(const std::string& word, Scope& scope) {
+        if (word == "name" && peek().starts_with('"')) {
+            scope.name = unquoted(next());
+        } else if (word == "fallback" && peek().starts_with('"')) {
+            shader_.fallback = unquoted(next());
+        } else if (word == "usepass") {
+            list({.used_pass = std::string(unquoted(next())), .sub_shader = scope.sub_shader});
+        } else if (word == "grabpass" && peek() == "{") {
+            shader_.grabbed_textures.emplace(peek(1).starts_with('"') ? unquoted(peek(1)) : "_GrabTexture");
+        }
+    }
+
+    void read_code(const std::string& word, Scope& scope, bool is_in_pass) {
+        const std::string_view opening = tokens_[position_ - 1];
+        const auto start = static_cast<size_t>(opening.data() - text_.data()) + opening.size();
+        line_ += static_cast<uint32_t>(std::ranges::count(text_.substr(line_offset_, start - line_offset_), '\n'));
+        line_offset_ = start;
+        Scope pass = read_program(scope);
+        if (word.starts_with("glsl")) return;
+        const auto end = std::max(start, static_cast<size_t>(tokens_[position_ - 1].data() - text_.data()));
+        const CodeBlock block{start, end - start, line_, word.starts_with("cg")};
+        constexpr size_t most_includes = 64;
+        if (word.ends_with("include")) {
+            std::vector<CodeBlock>& includes = scope.sub_shader == 0 ? shader_.includes : scope.includes;
+            if (includes.size() < most_includes) includes.push_back(block);
+        } else if (is_in_pass) {
+            scope.program = block;
+        } else {
+            pass.program = block;
+            list(pass);
+        }
+    }
+
+    void read_statement(const std::string& word, Scope& scope, bool is_in_pass) {
         if (word == "properties" && accept("{")) {
             while (!at_end() && !accept("}")) read_property();
         } else if (word == "tags" && accept("{")) {
@@ -185,7 +212,11 @@ private:
         } else if (word == "colormaterial" || (word == "bind" && accept("\"color\""))) {
             shader_.reads_vertex_colors = true;
         } else if (word.ends_with("program") || word.ends_with("include")) {
-            if (word.starts_with("cg") || word.starts_with("hlsl") || word.starts_with("glsl")) read_program(scope);
+            if (word.starts_with("cg") || word.starts_with("hlsl") || word.starts_with("glsl"))
+                read_code(word, scope, is_in_pass);
+        } else {
+            scope.uses_stencil |= word == "stencil";
+            read_reference(word, scope);
         }
     }
 
@@ -221,6 +252,11 @@ private:
         property.label = unquoted(next());
         accept(",");
         const std::string type = lower_case(next());
+        property.is_flat = type == "any" || type == "rect" || type == "2d";
+        if (type == "range" && accept("(")) {
+            const float lowest = next_number();
+            if (accept(",")) property.range = Vec2(lowest, next_number());
+        }
         while (!at_end() && !accept("=")) next();
         if (accept("(")) {
             property.kind = type == "color" ? ShaderProperty::Kind::color : ShaderProperty::Kind::vector;
@@ -236,12 +272,14 @@ private:
         shader_.properties.emplace(name, std::move(property));
     }
 
+    bool line_goes_on() const {
+        return !at_end() && std::count(tokens_[position_ - 1].data(), peek().data(), '\n') == 0;
+    }
+
     /// The options of `#pragma surface`, which stand on its line.
     void read_surface_options(Scope& pass) {
         pass.is_lit = true;
-        while (!at_end()) {
-            const std::string_view last = tokens_[position_ - 1];
-            if (std::count(&last.front(), &peek().front(), '\n') > 0) break;
+        while (line_goes_on()) {
             const std::string_view option = next();
             if (option == "alphatest") pass.clips = true;
             if (option == "alpha" || option == "decal") {
@@ -253,7 +291,8 @@ private:
         }
     }
 
-    void read_program(Scope& scope) {
+    /// Returns the scope as the options of a surface shader change it.
+    Scope read_program(Scope& scope) {
         std::set<std::string_view> color_inputs;
         bool is_surface = false;
         int open_conditions = 0;
@@ -275,15 +314,24 @@ private:
                 is_surface = true;
                 read_surface_options(pass);
             }
+            if (before == "pragma" && (token.starts_with("multi_compile") || token.starts_with("shader_feature")))
+                while (line_goes_on()) shader_.keywords.emplace(next());
             before = token;
         }
         if (is_surface)
             passes_.push_back(pass);
         else
             scope.clips = pass.clips;
+        shader_.has_emission_keyword |= shader_.keywords.contains("_EMISSION");
+        return pass;
     }
 
+    std::string_view text_;
     Tokens tokens_;
+    /// The line that holds that offset of the text.
+    uint32_t line_ = 1;
+    size_t line_offset_ = 0;
+    size_t sub_shaders_ = 0;
     size_t position_ = 0;
     Shader shader_;
     std::vector<Scope> passes_;
@@ -294,7 +342,7 @@ private:
 
 Shader parse_shader(std::string_view text) {
     const std::vector<std::string_view> tokens = tokens_of(text);
-    return Parser(tokens).parse();
+    return Parser(text, tokens).parse();
 }
 
 } // namespace unprefab

@@ -7,6 +7,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "convert/animation/material_curves.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -14,22 +15,16 @@ namespace {
 
 using Property = Track::Property;
 using Kind = PropertyCurve::Kind;
-using Names = std::span<const std::string_view>;
 /// Red, green, blue and alpha; null where the clip has none.
 using ColorCurves = std::array<const Curve*, 4>;
-
-constexpr std::string_view base_color_names[] = {"_BaseColor", "_UnlitColor", "_MainColor", "_Color", "_TintColor"};
-constexpr std::string_view emission_names[] = {"_EmissiveColor", "_EmissionColor"};
 
 bool is_renderer(ClassId id) {
     constexpr auto any_renderer = static_cast<ClassId>(25);
     return id == ClassId::mesh_renderer || id == ClassId::skinned_mesh_renderer || id == any_renderer;
 }
 
-bool is_material_property(const PropertyCurve& property, std::string_view name) {
-    constexpr uint32_t known_bits = 0x0FFF'FFFF;
-    return property.kind == Kind::material && property.component != PropertyCurve::whole &&
-           is_renderer(property.class_id) && ((property.name.hash ^ name_hash(name)) & known_bits) == 0;
+bool is_of_material(const PropertyCurve& property) {
+    return property.kind == Kind::material && is_renderer(property.class_id);
 }
 
 const Component* renderer_of(const GameObject& object) {
@@ -58,8 +53,7 @@ public:
         add_visibility(mesh, light);
         if (const Component* renderer = renderer_of(object); renderer && mesh != no_node) {
             add_morph_weights(mesh, *renderer);
-            add_base_color(mesh);
-            add_emission(mesh, *renderer);
+            add_material_factors(mesh);
         }
         if (light != no_node) add_light(light, *object.find(ClassId::light));
         if (const NodeIndex camera = all_.node_with(object_, &Node::camera); camera != no_node) add_camera(camera);
@@ -85,18 +79,6 @@ private:
         });
     }
 
-    /// The curves of the first of the names that has any.
-    std::optional<ColorCurves> take_color(Names names) {
-        for (const std::string_view name : names) {
-            ColorCurves curves{};
-            for (int i = 0; i < 4; ++i)
-                curves[i] =
-                    take([&](const PropertyCurve& p) { return p.component == i && is_material_property(p, name); });
-            if (curves != ColorCurves{}) return curves;
-        }
-        return std::nullopt;
-    }
-
     void add(NodeIndex node, const Sampling& sampling, const Evaluate& evaluate,
              std::shared_ptr<const Material> material = {}) {
         if (std::ranges::count(sampling.curves, nullptr) == std::ssize(sampling.curves)) return;
@@ -110,21 +92,14 @@ private:
         });
     }
 
-    /// `rest` is linear, and so is the result, which is divided by `unit`.
-    void add_color(NodeIndex node, Property property, const ColorCurves& curves, Vec4 rest, bool is_srgb,
-                   float unit = 1, std::shared_ptr<const Material> material = {}) {
-        const int size = property == Property::base_color ? 4 : 3;
-        const Sampling sampling{property,
-                                {curves.begin(), curves.begin() + size},
-                                {rest.r, rest.g, rest.b, rest.a, unit, is_srgb ? 1.0F : 0.0F}};
-        const auto evaluate = [&](float time, std::vector<float>& values) {
-            for (int i = 0; i < size; ++i) {
-                const float saved = curves[i] ? std::max(curves[i]->evaluate(time), 0.0F) : rest[i];
-                values.push_back(
-                    std::min((curves[i] && is_srgb && i < 3 ? srgb_to_linear(saved) : saved) / unit, 1.0F));
-            }
-        };
-        add(node, sampling, evaluate, std::move(material));
+    /// The curves are sRGB. `rest` is linear, and so is the result.
+    void add_light_color(NodeIndex node, const ColorCurves& curves, Vec3 rest) {
+        add(node, {Property::light_color, {curves.begin(), curves.begin() + 3}, {rest.r, rest.g, rest.b}},
+            [&](float time, auto& values) {
+                for (int i = 0; i < 3; ++i)
+                    values.push_back(std::min(
+                        curves[i] ? srgb_to_linear(std::max(curves[i]->evaluate(time), 0.0F)) : rest[i], 1.0F));
+            });
     }
 
     void add_visibility(NodeIndex mesh, NodeIndex light) {
@@ -169,48 +144,75 @@ private:
         });
     }
 
-    void add_base_color(NodeIndex node) {
-        if (const std::optional<ColorCurves> curves = take_color(base_color_names))
-            for (const std::shared_ptr<Material>& material : all_.own_materials(node))
-                add_color(node, Property::base_color, *curves, material->base_color, true, 1, material);
+    std::vector<const PropertyCurve*> material_curves_of(const Clip& clip) const {
+        std::vector<const PropertyCurve*> curves;
+        for (const PropertyCurve& property : clip.properties)
+            if (is_of_material(property) && player_.find(property.path) == object_) curves.push_back(&property);
+        std::ranges::stable_sort(curves, {}, &PropertyCurve::component);
+        return curves;
     }
 
-    /// Standard saves its emission as sRGB, and the shaders of the scriptable pipelines save theirs linear.
-    bool has_srgb_emission(const Component& renderer) const {
-        bool is_srgb = true;
-        Report().attempt(Level::info, {}, [&] {
-            if (const auto key = builder_.hierarchy.asset_at(renderer, renderer.fields["m_Materials"].at(0)))
-                is_srgb = !load_material(builder_.context.library, *key).colors.contains("_BaseColor");
-        });
-        return is_srgb;
-    }
-
-    /// The highest that any of the player's clips makes it, as saved.
-    float brightest_emission() const {
-        float brightest = 1;
-        for (const Clip* clip : player_.clips)
-            for (const PropertyCurve& property : clip->properties)
-                if (property.component < 3 && player_.find(property.path) == object_ &&
-                    std::ranges::any_of(
-                        emission_names, [&](auto name) { return is_material_property(property, name); }))
-                    for (const float value : property.curve.values) brightest = std::max(brightest, value);
+    /// A factor ends at 1, so the strength rises to what any of the player's clips needs.
+    void make_room_for_emission(Material& material) const {
         constexpr float limit = 1e6F;
-        return std::min(brightest, limit);
+        const Vec3 rest = material.emission * material.emission_strength;
+        for (const Clip* clip : player_.clips)
+            material.emission_strength =
+                std::max(material.emission_strength,
+                         std::min(MaterialCurves(material, material_curves_of(*clip)).brightest_emission(), limit));
+        material.emission = glm::min(rest / material.emission_strength, 1.0F);
     }
 
-    void add_emission(NodeIndex node, const Component& renderer) {
-        const std::optional<ColorCurves> curves = take_color(emission_names);
-        if (!curves) return;
-        const bool is_srgb = has_srgb_emission(renderer);
-        const float brightest = is_srgb ? srgb_to_linear(brightest_emission()) : brightest_emission();
+    void add_factor(NodeIndex node, Property property, const MaterialCurves& curves,
+                    const std::shared_ptr<Material>& material) {
+        const bool is_emission = property == Property::emission;
+        const std::vector<const PropertyCurve*>& used = is_emission ? curves.of_emission : curves.of_base_color;
+        if (used.empty()) return;
+        if (is_emission) make_room_for_emission(*material);
+        Sampling sampling{.property = property,
+                          .constants = {is_emission ? material->emission_strength : 1},
+                          .owner = material->origin.get()};
+        for (const PropertyCurve* curve : used) sampling.curves.push_back(&curve->curve);
+        const auto evaluate = [&](float time, std::vector<float>& values) {
+            const MaterialCurves::Factors factors = curves.at(time);
+            for (int i = 0; i < (is_emission ? 3 : 4); ++i)
+                values.push_back(is_emission ? std::min(factors.emission[i] / material->emission_strength, 1.0F)
+                                             : factors.base_color[i]);
+        };
+        add(node, sampling, evaluate, material);
+        std::erase_if(left_, [&](const PropertyCurve* curve) { return std::ranges::count(used, curve) != 0; });
+    }
+
+    void add_parameter(NodeIndex node, const ParameterCurve& driver, const std::shared_ptr<Material>& material) {
+        const Curve& curve = driver.curve->curve;
+        const auto evaluate = [&](float time, std::vector<float>& values) {
+            values.push_back(driver.is_srgb ? srgb_to_linear(curve.evaluate(time)) : curve.evaluate(time));
+        };
+        add(node, {Property::shader_parameter, {&curve}, {driver.is_srgb ? 1.0F : 0.0F}}, evaluate, material);
+        tracks_.back().parameter = driver.parameter;
+        std::erase(left_, driver.curve);
+    }
+
+    void add_material_factors(NodeIndex node) {
+        if (std::ranges::none_of(left_, [](const PropertyCurve* curve) { return is_of_material(*curve); })) return;
+        const std::vector<const PropertyCurve*> all = material_curves_of(clip_);
+        const auto is_changed = [&](const Primitive& primitive) {
+            if (!primitive.material) return false;
+            if (primitive.material->shading) return !parameter_curves(*primitive.material, all).empty();
+            const MaterialCurves curves(*primitive.material, all);
+            return !curves.of_base_color.empty() || !curves.of_emission.empty();
+        };
+        if (std::ranges::none_of(builder_.scene.meshes[*builder_.scene.nodes[node].mesh].primitives, is_changed))
+            return;
         for (const std::shared_ptr<Material>& material : all_.own_materials(node)) {
-            // A factor ends at 1, so the strength rises to what the clips need.
-            const Vec3 rest = material->emission * material->emission_strength;
-            material->emission_strength = std::max(material->emission_strength, brightest);
-            material->emission = glm::min(rest / material->emission_strength, 1.0F);
-            if (!material->is_unlit)
-                add_color(node, Property::emission, *curves, Vec4(rest, 1), is_srgb, material->emission_strength,
-                          material);
+            if (material->shading) {
+                for (const ParameterCurve& curve : parameter_curves(*material, all))
+                    add_parameter(node, curve, material);
+                continue;
+            }
+            const MaterialCurves curves(*material, all);
+            add_factor(node, Property::base_color, curves, material);
+            add_factor(node, Property::emission, curves, material);
         }
     }
 
@@ -219,9 +221,8 @@ private:
         constexpr float largest = 1e12F;
         const Light& light = builder_.scene.lights[builder_.scene.nodes[node].light.value_or(0)];
         const auto field = [&](std::string_view name) { return take_field(ClassId::light, name); };
-        add_color(node, Property::light_color,
-                  {field("m_Color.r"), field("m_Color.g"), field("m_Color.b"), field("m_Color.a")},
-                  Vec4(light.color, 1), true);
+        add_light_color(node, {field("m_Color.r"), field("m_Color.g"), field("m_Color.b"), field("m_Color.a")},
+                        light.color);
         const Curve* intensity = field("m_Intensity");
         const std::function<float(float)> mapped = intensity_mapping(builder_, component, light);
         // Three points tell one mapping from another.

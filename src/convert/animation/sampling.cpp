@@ -91,6 +91,7 @@ Keys sample(const Clip& clip, const Sampling& sampling, const Evaluate& evaluate
 std::shared_ptr<const Keys> sample_keys(Context& context, const Clip& clip, const Sampling& sampling,
                                         const Evaluate& evaluate) {
     std::vector<uint64_t> key{static_cast<uint64_t>(sampling.property), std::bit_cast<uint32_t>(sampling.scale)};
+    key.push_back(reinterpret_cast<uintptr_t>(sampling.owner));
     for (const Curve* curve : sampling.curves) key.push_back(reinterpret_cast<uintptr_t>(curve));
     for (const float constant : sampling.constants) key.push_back(std::bit_cast<uint32_t>(constant));
     return context.cache<KeyCache>().keys.get(key, [&] {

@@ -17,6 +17,8 @@ struct Sampling {
     float scale = 1;
     /// The curves are angles in degrees.
     bool is_euler = false;
+    /// Something that lives for the run, and that the values also depend on.
+    const void* owner = nullptr;
 };
 
 /// Samples and reduces, once for a run. Throws Error.

@@ -1,41 +1,29 @@
 #include "convert/material/bake.hpp"
 
+#include "codecs/image_operations.hpp"
+#include "convert/material/term_program.hpp"
+#include "convert/material/texels.hpp"
+
 #include <algorithm>
-#include <set>
 
 namespace unprefab {
 namespace {
 
-constexpr int levels = 256;
-/// Pixels that are computed at once, and how many such runs make one task.
-constexpr size_t run_length = levels;
-constexpr size_t runs_per_task = 512;
+using Run = TermProgram::Run;
+using ScaledRun = TermProgram::ScaledRun;
+constexpr size_t run_length = TermProgram::run_length;
 
-using Run = std::array<float, run_length>;
-
-/// A term's values, which are not multiplied out so as to save a pass.
-struct ScaledRun {
-    const Run& values;
-    float factor;
-};
-
-/// Tables between bytes and linear values.
-class Transfer {
+/// From linear values to bytes.
+class ByteEncoder {
 public:
-    Transfer() {
-        for (int i = 0; i < levels; ++i) {
-            as_data_[i] = static_cast<float>(i) / (levels - 1);
-            as_color_[i] = srgb_to_linear(as_data_[i]);
-        }
-        for (int i = 0; i <= steps; ++i)
-            encoded_[i] = std::lround(linear_to_srgb(static_cast<float>(i) / steps) * (levels - 1));
+    static const ByteEncoder& get() {
+        static const ByteEncoder encoder;
+        return encoder;
     }
-
-    const Run& decoded(bool is_color) const { return is_color ? as_color_ : as_data_; }
 
     /// Writes every fourth byte.
     void encode(ScaledRun run, bool is_color, size_t count, uint8_t* to) const {
-        const float doubled_range = 2.0F * (is_color ? steps : levels - 1);
+        const float doubled_range = 2.0F * (is_color ? steps : UINT8_MAX);
         std::array<int, run_length> doubled;
         for (size_t i = 0; i < run_length; ++i) {
             const float value = run.values[i] * run.factor * doubled_range;
@@ -51,133 +39,199 @@ public:
 private:
     /// Enough for every byte to come back as it was.
     static constexpr int steps = 8192;
-    Run as_data_{};
-    Run as_color_{};
+
+    ByteEncoder() {
+        for (int i = 0; i <= steps; ++i)
+            encoded_[i] = std::lround(linear_to_srgb(static_cast<float>(i) / steps) * UINT8_MAX);
+    }
+
     std::array<uint8_t, steps + 1> encoded_{};
 };
 
-const Transfer& transfer() {
-    static const Transfer tables;
-    return tables;
-}
-
-// The loops over a run have a fixed length and no overlap, so that the compiler vectorises them.
-
-template <PixelOperation Operation>
-void apply_to_run(ScaledRun left, ScaledRun right, float* __restrict result) {
-    const float* lefts = left.values.data();
-    const float* rights = right.values.data();
-    for (size_t i = 0; i < run_length; ++i)
-        result[i] = apply(Operation, lefts[i] * left.factor, rights[i] * right.factor);
-}
-
-/// Computes terms for a run of pixels, each function once.
-class RunEvaluator {
+/// Reads what the pixels of an area show.
+class AreaReader {
 public:
-    /// Without pixels, the run stands for the 256 values of a byte.
-    explicit RunEvaluator(const SourcePixels* pixels) : pixels_(pixels) { ones_.fill(1); }
-
-    void move_to(size_t first, size_t count) {
-        first_ = first;
-        count_ = count;
+    AreaReader(const BakeArea& area, const SourcePixels& pixels) : area_(area), pixels_(pixels) {
+        if (area.mesh) points_ = area.mesh->points(area.uv_set, area.width, area.height);
+        for (const auto& [source, image] : pixels) {
+            std::vector<Image>& levels = mipmaps_[source];
+            for (const Image* last = &image; source->texture.has_mipmaps && last->pixel_count() > 1;
+                 last = &levels.back())
+                levels.push_back(
+                    resized(*last, (last->width + 1) / 2, (last->height + 1) / 2, source->texture.is_srgb));
+        }
     }
 
-    ScaledRun evaluate(const Term& term) { return {term.function ? evaluate(*term.function) : ones_, term.factor}; }
+    void read(const PixelFunction& function, ScaledRun u, ScaledRun v, size_t first, size_t count, Run& run) const {
+        if (function.kind == PixelFunction::Kind::attribute) return read(function.attribute, first, count, run);
+        if (function.kind == PixelFunction::Kind::lookup) return look_up(function.sample, u, v, count, run);
+        const auto& [scale, offset, uv_set] = function.sample.placement;
+        Run across{};
+        Run up{};
+        read({MeshAttribute::Kind::uv, 2 * uv_set}, first, count, across);
+        read({MeshAttribute::Kind::uv, 2 * uv_set + 1}, first, count, up);
+        look_up(function.sample, {across, scale.x}, {up, scale.y}, count, run);
+    }
 
 private:
-    struct Result {
-        size_t first = SIZE_MAX;
-        Run values{};
-    };
-
-    const Run& evaluate(const PixelFunction& function) {
-        Result& result = results_[function.hash];
-        if (std::exchange(result.first, first_) == first_) return result.values;
-        if (function.operation == PixelOperation::sample) {
-            read(function.sample, result.values);
-            return result.values;
-        }
-        using enum PixelOperation;
-        constexpr std::array operations{apply_to_run<sample>, apply_to_run<add>,     apply_to_run<multiply>,
-                                        apply_to_run<divide>, apply_to_run<minimum>, apply_to_run<maximum>,
-                                        apply_to_run<power>,  apply_to_run<less>};
-        operations[static_cast<size_t>(function.operation)](evaluate(function.left), evaluate(function.right),
-                                                            result.values.data());
-        return result.values;
-    }
-
-    void read(const Sample& sample, Run& run) const {
-        const Run& table = transfer().decoded(sample.is_color);
-        if (!pixels_) {
-            run = table;
+    void read(MeshAttribute attribute, size_t first, size_t count, Run& run) const {
+        if (area_.mesh) {
+            for (size_t i = 0; i < count; ++i) run[i] = area_.mesh->at(attribute, points_[first + i]);
             return;
         }
-        const uint8_t* bytes = pixels_->at(sample.source).channels.get() + 4 * first_ + sample.channel;
-        for (size_t i = 0; i < count_; ++i) run[i] = table[bytes[4 * i]];
+        const Vec2 step = area_.size / Vec2(area_.width, area_.height);
+        for (size_t done = 0; done < count;) {
+            const auto x = static_cast<int>((first + done) % area_.width);
+            const auto y = static_cast<int>((first + done) / area_.width);
+            const int length = std::min(static_cast<int>(count - done), area_.width - x);
+            if (attribute.channel % 2 == 1)
+                std::fill_n(&run[done], length, area_.low.y + step.y * (static_cast<float>(area_.height - y) - 0.5F));
+            else
+                for (int i = 0; i < length; ++i)
+                    run[done + i] = area_.low.x + step.x * (static_cast<float>(x + i) + 0.5F);
+            done += length;
+        }
     }
 
-    const SourcePixels* pixels_;
-    Run ones_{};
-    size_t first_ = 0;
-    size_t count_ = 0;
-    std::map<uint64_t, Result> results_;
+    /// The level whose texels are as far apart as the run's points mostly are.
+    const Image& level_for(const SourceTexture* source, ScaledRun u, ScaledRun v, size_t count) const {
+        const Image& whole = pixels_.at(source);
+        std::array<float, 9> strides{};
+        for (size_t k = 0; k < strides.size() && count > 1; ++k) {
+            const size_t i = k * (count - 1) / strides.size();
+            const float stride =
+                std::max(std::abs((u.values[i + 1] - u.values[i]) * u.factor) * static_cast<float>(whole.width),
+                         std::abs((v.values[i + 1] - v.values[i]) * v.factor) * static_cast<float>(whole.height));
+            strides[k] = std::isfinite(stride) ? stride : 0;
+        }
+        std::ranges::sort(strides);
+        const std::vector<Image>& levels = mipmaps_.at(source);
+        const int level =
+            std::min(std::ilogb(std::max(strides[strides.size() / 2], 1.0F)), static_cast<int>(levels.size()));
+        return level == 0 ? whole : levels[level - 1];
+    }
+
+    void look_up(const Sample& sample, ScaledRun u, ScaledRun v, size_t count, Run& run) const {
+        const Image& image = level_for(sample.source, u, v, count);
+        for (size_t i = 0; i < count; ++i)
+            run[i] =
+                texel_at(image, sample, Vec2(u.values[i] * u.factor, v.values[i] * v.factor) + sample.placement.offset);
+    }
+
+    const BakeArea& area_;
+    const SourcePixels& pixels_;
+    std::map<const SourceTexture*, std::vector<Image>> mipmaps_;
+    std::vector<MeshSurface::Point> points_;
 };
 
 /// A channel that depends on one byte at most is looked up.
 void fill_by_table(const Term& term, bool is_color, const SourcePixels& pixels, int channel, Image& image) {
+    const TermProgram program(std::span(&term, 1));
+    std::vector<Run> registers = program.registers();
+    program.run(registers, [](const PixelFunction& function, ScaledRun, ScaledRun, Run& run) {
+        run = values_of_bytes(function.sample.is_color);
+    });
     std::array<uint8_t, 4 * run_length> table{};
-    transfer().encode(RunEvaluator(nullptr).evaluate(term), is_color, run_length, table.data());
-    const uint8_t* from = pixels.begin()->second.channels.get();
-    if (term.function) from = pixels.at(term.function->sample.source).channels.get() + term.function->sample.channel;
+    ByteEncoder::get().encode(program.result(registers, 0), is_color, run_length, table.data());
     uint8_t* to = image.channels.get() + channel;
-    for (size_t i = 0, end = 4 * image.pixel_count(); i < end; i += 4) to[i] = table[4 * from[i]];
+    const size_t end = 4 * image.pixel_count();
+    if (term.is_constant()) {
+        for (size_t i = 0; i < end; i += 4) to[i] = table[0];
+        return;
+    }
+    const uint8_t* from = pixels.at(term.function->sample.source).channels.get() + term.function->sample.channel;
+    for (size_t i = 0; i < end; i += 4) to[i] = table[4 * from[i]];
 }
 
-void collect_sources(const Term& term, std::set<uint64_t>& seen, std::vector<const SourceTexture*>& sources) {
-    if (term.is_constant() || !seen.insert(term.function->hash).second) return;
-    const SourceTexture* source = term.function->sample.source;
-    if (std::ranges::count(sources, source) == 0) sources.push_back(source);
-    collect_sources(term.function->left, seen, sources);
-    collect_sources(term.function->right, seen, sources);
+void read_aligned(const SourcePixels& pixels, const Sample& sample, size_t first, size_t count, Run& run) {
+    const ByteValues& values = values_of_bytes(sample.is_color);
+    const uint8_t* bytes = pixels.at(sample.source).channels.get() + 4 * first + sample.channel;
+    for (size_t i = 0; i < count; ++i) run[i] = values[bytes[4 * i]];
 }
 
 } // namespace
 
+Terms ImageRecipe::terms() const {
+    return {channels[0].value_or(1), channels[1].value_or(1), channels[2].value_or(1), channels[3].value_or(1)};
+}
+
 std::vector<const SourceTexture*> ImageRecipe::sources() const {
-    std::set<uint64_t> seen;
     std::vector<const SourceTexture*> sources;
-    for (const std::optional<Term>& channel : channels)
-        if (channel) collect_sources(*channel, seen, sources);
+    for_each_function(terms(), [&](const PixelFunction& function) {
+        const SourceTexture* source = function.sample.source;
+        if (source && std::ranges::count(sources, source) == 0) sources.push_back(source);
+    });
     return sources;
 }
 
 Image bake(const ImageRecipe& recipe, const SourcePixels& pixels, TaskPool& pool) {
-    Image image(pixels.begin()->second.width, pixels.begin()->second.height);
-    std::vector<int> computed;
+    Image image = recipe.area ? Image(recipe.area->width, recipe.area->height)
+                              : Image(pixels.begin()->second.width, pixels.begin()->second.height);
+    std::vector<int> channels;
+    std::vector<Term> computed;
     for (int channel = 0; channel < 4; ++channel) {
         const Term term = recipe.channels[channel].value_or(1);
-        if (term.is_constant() || term.function->reads_one_sample)
+        if (term.is_constant() || (term.function->reads_one_sample && !recipe.area)) {
             fill_by_table(term, recipe.is_color && channel != alpha, pixels, channel, image);
-        else
-            computed.push_back(channel);
+        } else {
+            channels.push_back(channel);
+            computed.push_back(term);
+        }
     }
     if (computed.empty()) return image;
 
-    constexpr size_t task_length = run_length * runs_per_task;
-    const Transfer& tables = transfer();
+    const TermProgram program(computed);
+    std::optional<AreaReader> area;
+    if (recipe.area) area.emplace(*recipe.area, pixels);
+    constexpr size_t task_length = run_length * 128;
     pool.for_each((image.pixel_count() + task_length - 1) / task_length, [&](size_t task) {
-        RunEvaluator evaluator(&pixels);
+        std::vector<Run> registers = program.registers();
         const size_t end = std::min(image.pixel_count(), (task + 1) * task_length);
-        for (size_t first = task * task_length; first < end; first += run_length) {
-            const size_t count = std::min(run_length, end - first);
-            evaluator.move_to(first, count);
-            for (const int channel : computed) {
-                tables.encode(evaluator.evaluate(*recipe.channels[channel]), recipe.is_color && channel != alpha, count,
-                              image.channels.get() + 4 * first + channel);
-            }
+        size_t first = task * task_length;
+        const auto count = [&] { return std::min(run_length, end - first); };
+        const TermProgram::Read read = [&](const PixelFunction& function, ScaledRun u, ScaledRun v, Run& run) {
+            area ? area->read(function, u, v, first, count(), run)
+                 : read_aligned(pixels, function.sample, first, count(), run);
+        };
+        for (; first < end; first += run_length) {
+            program.run(registers, read);
+            for (size_t i = 0; i < channels.size(); ++i)
+                ByteEncoder::get().encode(program.result(registers, i), recipe.is_color && channels[i] != alpha,
+                                          count(), image.channels.get() + 4 * first + channels[i]);
         }
     });
     return image;
+}
+
+std::vector<Vec4> bake_vertices(const Terms& terms, const MeshSurface& mesh,
+                                const std::function<const Image*(const SourceTexture&)>& pixels_of) {
+    const TermProgram program(terms);
+    std::vector<Run> registers = program.registers();
+    std::vector<Vec4> values(mesh.vertex_count());
+    for (size_t first = 0; first < values.size(); first += run_length) {
+        const size_t count = std::min(run_length, values.size() - first);
+        program.run(registers, [&](const PixelFunction& function, ScaledRun u, ScaledRun v, Run& run) {
+            const Image* pixels = function.sample.source ? pixels_of(*function.sample.source) : nullptr;
+            const auto& [scale, offset, uv_set] = function.sample.placement;
+            for (size_t i = 0; i < count; ++i) {
+                const auto at = [&](MeshAttribute attribute) {
+                    return mesh.at(attribute, static_cast<uint32_t>(first + i));
+                };
+                Vec2 uv(u.values[i] * u.factor, v.values[i] * v.factor);
+                if (function.kind == PixelFunction::Kind::sample)
+                    uv = offset + scale * Vec2(at({MeshAttribute::Kind::uv, 2 * uv_set}),
+                                               at({MeshAttribute::Kind::uv, 2 * uv_set + 1}));
+                run[i] = function.kind == PixelFunction::Kind::attribute ? at(function.attribute)
+                         : pixels                                        ? texel_at(*pixels, function.sample, uv)
+                                                                         : 1;
+            }
+        });
+        for (int channel = 0; channel < 4; ++channel) {
+            const ScaledRun result = program.result(registers, channel);
+            for (size_t i = 0; i < count; ++i) values[first + i][channel] = result.values[i] * result.factor;
+        }
+    }
+    return values;
 }
 
 } // namespace unprefab

@@ -171,9 +171,9 @@ Signal Evaluator::property(std::string_view name) {
     }
     const ShaderProperty* declared = properties_.declared(name);
     const bool is_srgb = declared ? declared->kind == ShaderProperty::Kind::color && !declared->is_hdr
-                                  : properties_.material().colors.contains(name) && !family_.hdr_colors.contains(name);
+                                  : properties_.has_color(name) && !family_.hdr_colors.contains(name);
     const bool is_gamma = declared ? declared->is_gamma : family_.gamma_numbers.contains(name);
-    if (is_gamma && !properties_.is_gamma_space() && !properties_.material().colors.contains(name))
+    if (is_gamma && !properties_.is_gamma_space() && !properties_.has_color(name))
         return Term(srgb_to_linear(value->x));
     if (is_srgb && as_color_) value = Vec4(srgb_to_linear(Vec3(*value)), value->a);
     return Signal(*value);

@@ -1,9 +1,12 @@
 #include "convert/material/images.hpp"
 
+#include "base/hash.hpp"
 #include "base/once.hpp"
+#include "base/text.hpp"
 #include "codecs/image_file.hpp"
 #include "codecs/image_operations.hpp"
 #include "codecs/png_encoder.hpp"
+#include <bit>
 
 namespace unprefab {
 namespace {
@@ -12,7 +15,9 @@ struct ImageCache {
     OnceMap<ObjectKey, std::optional<SourceTexture>> sources;
     /// By key, whether it is copied, and whether it is rebuilt as a normal map.
     OnceMap<std::tuple<ObjectKey, bool, bool>, MadeImage> whole;
-    OnceMap<std::pair<std::array<uint64_t, 4>, std::string_view>, MadeImage> baked;
+    /// By the hashes of the channels and of the area, and by the name's start and end.
+    OnceMap<std::tuple<std::array<uint64_t, 5>, std::string, std::string_view>, MadeImage> baked;
+    OnceMap<ObjectKey, std::optional<Image>> small;
     // These only make sure that a texture is counted and reported once.
     OnceMap<std::pair<ObjectKey, bool>, bool> counted;
     OnceMap<std::string, bool> missing;
@@ -70,7 +75,14 @@ bool holds_same_values(const ImageRecipe& recipe, const Image& baked, const Imag
     return true;
 }
 
-MadeImage make_baked(Context& context, const ImageRecipe& recipe) {
+uint64_t hash_of_area(const BakeArea& area) {
+    Stamp stamp;
+    for (const float number : {area.low.x, area.low.y, area.size.x, area.size.y})
+        stamp.add(std::bit_cast<uint32_t>(number));
+    return stamp.add(area.uv_set).add(area.width).add(area.height).add(area.mesh ? area.mesh->hash() : 0).value;
+}
+
+MadeImage make_baked(Context& context, const ImageRecipe& recipe, const std::string& name) {
     const std::vector<const SourceTexture*> sources = recipe.sources();
     SourcePixels pixels;
     int width = 0;
@@ -84,17 +96,16 @@ MadeImage make_baked(Context& context, const ImageRecipe& recipe) {
         height = std::max(height, image.height);
     }
     for (auto& [source, image] : pixels)
-        if (image.width != width || image.height != height) image = resized(image, width, height, recipe.is_color);
+        if (!recipe.area && (image.width != width || image.height != height))
+            image = resized(image, width, height, recipe.is_color);
 
     const Image baked = bake(recipe, pixels, context.pool);
-    const SourceTexture& first = *sources.front();
-    const bool may_copy = sources.size() == 1 && !recipe.is_color &&
-                          can_be_copied(first.texture, request_of(context), !recipe.channels[3]);
-    if (may_copy && holds_same_values(recipe, baked, pixels[&first]))
-        return whole_image(context, first, recipe.channels[3] ? ImageRole::color_and_alpha : ImageRole::color);
+    const bool may_copy = sources.size() == 1 && !recipe.is_color && !recipe.area &&
+                          can_be_copied(sources[0]->texture, request_of(context), !recipe.channels[3]);
+    if (may_copy && holds_same_values(recipe, baked, pixels[sources[0]]))
+        return whole_image(context, *sources[0], recipe.channels[3] ? ImageRole::color_and_alpha : ImageRole::color);
     pixels.clear();
-    return {
-        context.attach_image(first.texture.name + std::string(recipe.suffix), ".png", encode_png(baked, context.pool))};
+    return {context.attach_image(name + std::string(recipe.suffix), ".png", encode_png(baked, context.pool))};
 }
 
 Wrap wrap_of(TextureWrap wrap) {
@@ -139,20 +150,41 @@ MadeImage whole_image(Context& context, const SourceTexture& source, ImageRole r
     });
 }
 
-MadeImage baked_image(Context& context, const ImageRecipe& recipe) {
-    std::array<uint64_t, 4> hashes{};
-    for (size_t i = 0; i < hashes.size(); ++i)
-        if (recipe.channels[i]) hashes[i] = recipe.channels[i]->hash();
-    return context.cache<ImageCache>().baked.get({hashes, recipe.suffix}, [&] { return make_baked(context, recipe); });
+MadeImage baked_image(Context& context, const ImageRecipe& recipe, std::string_view shader) {
+    std::array<uint64_t, 5> hashes{};
+    for (size_t i = 0; i < recipe.channels.size(); ++i)
+        if (const std::optional<Term>& term = recipe.channels[i])
+            hashes[i] =
+                Stamp().add(term->hash()).add(recipe.area && term->function ? term->function->placed_hash : 0).value;
+    if (recipe.area) hashes.back() = hash_of_area(*recipe.area);
+    const std::vector<const SourceTexture*> sources = recipe.sources();
+    const std::string name = sources.empty() ? std::string(file_name_of(shader)) : sources.front()->texture.name;
+    return context.cache<ImageCache>().baked.get({hashes, name, recipe.suffix},
+                                                 [&] { return make_baked(context, recipe, name); });
+}
+
+const Image* small_pixels(Context& context, const SourceTexture& source) {
+    const std::optional<Image>& pixels = context.cache<ImageCache>().small.get(source.key, [&] {
+        constexpr int longest_side = 256;
+        std::optional<Image> image;
+        try_reading(context, source,
+                    [&] { image = decode_pixels(source.texture, {.max_size = longest_side}, context.pool); });
+        return image;
+    });
+    return pixels ? &*pixels : nullptr;
 }
 
 TextureUse texture_use(std::shared_ptr<const Attachment> image, const Sample& sample) {
-    const Texture& texture = sample.source->texture;
     const auto& [scale, offset, uv_set] = sample.placement;
     const Vec2 flipped_offset(offset.x, 1 - scale.y - offset.y);
-    TextureUse use{std::move(image), wrap_of(texture.wrap_u), wrap_of(texture.wrap_v),
-                   static_cast<Filter>(texture.filter), uv_set};
-    use.has_mipmaps = texture.has_mipmaps;
+    TextureUse use{.image = std::move(image), .uv_set = uv_set};
+    if (sample.source) {
+        const Texture& texture = sample.source->texture;
+        use.wrap_u = wrap_of(texture.wrap_u);
+        use.wrap_v = wrap_of(texture.wrap_v);
+        use.filter = static_cast<Filter>(texture.filter);
+        use.has_mipmaps = texture.has_mipmaps;
+    }
     if (is_finite(Vec4(scale, flipped_offset))) {
         use.scale = scale;
         use.offset = flipped_offset;

@@ -23,10 +23,13 @@ enum class ImageRole { color_and_alpha, color, normals };
 /// The texture as Unity imports it. A PNG or JPEG that needs no change is copied.
 MadeImage whole_image(Context& context, const SourceTexture& source, ImageRole role);
 
-/// Made once for each distinct recipe. It must read a texture.
-MadeImage baked_image(Context& context, const ImageRecipe& recipe);
+/// Made once for each distinct recipe. It is named after its first texture or, if it reads none, after the shader.
+MadeImage baked_image(Context& context, const ImageRecipe& recipe, std::string_view shader = {});
 
-/// With the texture's own wrap and filter, and the placement turned to V downwards.
+/// At no more than 256 pixels a side, kept for the run. Null if they are damaged, which has been reported.
+const Image* small_pixels(Context& context, const SourceTexture& source);
+
+/// With the wrap and filter of the sample's texture if it has one, and the placement turned to V downwards.
 TextureUse texture_use(std::shared_ptr<const Attachment> image, const Sample& sample);
 
 } // namespace unprefab

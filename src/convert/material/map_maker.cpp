@@ -1,4 +1,5 @@
 #include "convert/material/map_maker.hpp"
+#include "convert/material/bake_area.hpp"
 
 namespace unprefab {
 namespace {
@@ -33,7 +34,8 @@ Vec3 unit(Vec3 value) {
     return {unit(value.r), unit(value.g), unit(value.b)};
 }
 
-std::pair<Vec4, TextureUse> MapMaker::color(const Terms& terms, bool with_alpha, std::string_view suffix) {
+std::pair<Vec4, TextureUse> MapMaker::color(Terms terms, bool with_alpha, std::string_view suffix) {
+    fit.settle(std::span(terms).first(with_alpha ? 4 : 3));
     ImageRecipe recipe{{}, true, suffix};
     Vec4 factor(1);
     for (int channel = 0; channel < (with_alpha ? 4 : 3); ++channel) {
@@ -44,13 +46,32 @@ std::pair<Vec4, TextureUse> MapMaker::color(const Terms& terms, bool with_alpha,
     return {factor, data(recipe)};
 }
 
-TextureUse MapMaker::data(const ImageRecipe& recipe) {
+TextureUse MapMaker::over_area(ImageRecipe& recipe) {
+    const Terms terms = recipe.terms();
+    const AreaPlan plan =
+        plan_area(terms, fit.mesh(), fit.unwrapped_set_for(terms), context_.settings.max_texture_size);
+    const BakeArea& area = recipe.area.emplace(plan.area);
+    if (!plan.repeats) fit.needs.unit_uv_sets |= 1 << area.uv_set;
+    if (plan.loses_detail) losses.insert(lost_detail);
+    has_baked = true;
+    if (is_dry) return {};
+    TextureUse map = use(baked_image(context_, recipe, shader_),
+                         {.placement = {1.0F / area.size, -area.low / area.size, area.uv_set}});
+    if (!plan.repeats) map.wrap_u = map.wrap_v = Wrap::clamp;
+    return map;
+}
+
+TextureUse MapMaker::data(ImageRecipe recipe) {
     const Sample* first = first_sample(recipe);
     if (!first) return {};
-    for (const std::optional<Term>& channel : recipe.channels)
-        if (channel && channel->function && channel->function->sample.placement != first->placement)
-            losses.insert("the separate tiling of maps that share an image");
-    if (!is_whole_texture(recipe, *first->source)) return use(baked_image(context_, recipe), *first);
+    for (const Term& term : recipe.terms())
+        if (term.function && (!term.function->is_aligned || term.function->sample.placement != first->placement))
+            return over_area(recipe);
+    placements.push_back(first->placement);
+    const bool is_whole = is_whole_texture(recipe, *first->source);
+    has_baked |= !is_whole;
+    if (is_dry) return {};
+    if (!is_whole) return use(baked_image(context_, recipe), *first);
     const ImageRole role = recipe.channels[alpha] ? ImageRole::color_and_alpha : ImageRole::color;
     return use(whole_image(context_, *first->source, role), *first);
 }
@@ -58,7 +79,8 @@ TextureUse MapMaker::data(const ImageRecipe& recipe) {
 TextureUse MapMaker::whole(const Term& term, ImageRole role) {
     if (term.is_constant()) return {};
     const Sample& sample = term.function->sample;
-    return use(whole_image(context_, *sample.source, role), sample);
+    placements.push_back(sample.placement);
+    return is_dry ? TextureUse() : use(whole_image(context_, *sample.source, role), sample);
 }
 
 void MapMaker::check(const Term& term, std::string_view what) {

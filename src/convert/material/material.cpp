@@ -3,7 +3,7 @@
 #include "base/once.hpp"
 #include "convert/material/custom_shader.hpp"
 #include "convert/material/known_assets.hpp"
-#include "convert/material/surface.hpp"
+#include "convert/material/origin.hpp"
 
 namespace unprefab {
 namespace {
@@ -16,79 +16,80 @@ struct MaterialCache {
     Once<MaterialPtr> stand_in;
 };
 
-struct Choice {
-    const ShaderFamily* family;
-    bool is_guess = false;
-};
-
-/// A graph whose colour comes from code of its own tells less than its properties' names do.
-bool tells_base_color(const ShaderFamily& graph, Properties& properties, std::string_view shader_name) {
-    const Signal color = Evaluator(properties, graph, shader_name).color(Slot::base_color);
-    return graph[Slot::base_color] && !color.terms[0].is_unknown;
-}
-
-Choice choose_family(const ShaderTable& table, const FoundShader& shader, Properties& properties) {
-    if (const std::string mapped = table.mapper ? table.mapper(shader.name) : ""; !mapped.empty()) {
-        if (const ShaderFamily* family = table.named(mapped)) return {family};
-        fail(Code::no_match, "the map_shader hook gave \"{}\", which is no family of the shader table", mapped);
-    }
-    const ShaderFamily* listed = table.of_shader(shader.name);
-    const bool is_overruled = listed && listed->is_supplied;
-    if (shader.graph && !is_overruled && tells_base_color(*shader.graph, properties, shader.name))
-        return {&*shader.graph};
-    if (listed) return {listed};
-    const ShaderFamily empty;
-    Evaluator evaluator(properties, empty, shader.name);
-    for (const ShaderFamily& family : table.families())
-        if (evaluator.data(family.recognised_by).is_true()) return {&family, true};
-    return {table.named("Any shader"), true};
-}
-
-void report_mapping(Report& report, Subject subject, const FoundShader& shader, Choice choice,
+void report_mapping(const MaterialOrigin& origin, const std::set<std::string>& notes,
                     const std::set<std::string>& losses) {
-    if (choice.is_guess) {
+    Report& report = origin.context.report;
+    const Subject subject{origin.saved.asset->source, origin.saved.name};
+    const FoundShader& shader = *origin.shader;
+    if (origin.is_guess) {
+        const std::string cause = !notes.empty()       ? *notes.begin()
+                                  : shader.declaration ? "it is not in the shader table"
+                                                       : "no input tells what it does";
         report.warn(Code::guessed_shader, subject,
-                    fmt::format("{}: {}, so the material is guessed from its properties' names{}", shader.name,
-                                shader.declaration ? "it is not in the shader table" : "no input tells what it does",
-                                choice.family->recognised_by ? " to be " + choice.family->name : ""));
+                    fmt::format("{}: {}, so the material is guessed from its properties' names{}", shader.name, cause,
+                                origin.family->recognised_by ? " to be " + origin.family->name : ""));
+    } else {
+        for (const std::string& note : notes) report.warn(Code::approximated, subject, shader.name + ": " + note);
     }
-    if (!losses.empty()) {
-        std::string message = shader.name + ": glTF does not show";
-        for (const std::string& loss : losses) message.append(&loss == &*losses.begin() ? " " : "; ").append(loss);
-        report.warn(Code::approximated, subject, std::move(message));
-    }
-    const ShaderMapping found = losses.empty() ? ShaderMapping::exact : ShaderMapping::approximate;
-    report.count_material(shader.name, choice.is_guess ? ShaderMapping::guessed : found);
+    report_losses(origin, losses);
+    const ShaderMapping found = losses.empty() && notes.empty() ? ShaderMapping::exact : ShaderMapping::approximate;
+    report.count_material(shader.name, origin.is_guess ? ShaderMapping::guessed : found);
     report.count("materials", true);
 }
 
-MaterialPtr convert_saved(Context& context, const SavedMaterial& saved, const FoundShader& shader, int64_t id) {
-    Properties properties(context, saved, shader.declaration ? &*shader.declaration : nullptr);
-    const Choice choice = choose_family(shader_table(context), shader, properties);
-    // Damaged pixels show only when they are decoded. The material is then made again, without that texture.
-    while (true) {
-        Evaluator evaluator(properties, *choice.family, shader.name);
-        MapMaker maps(context);
-        Material material = build_surface(evaluator, maps);
-        if (maps.damaged) {
-            properties.give_up(maps.damaged);
-            continue;
-        }
-        material.name = saved.name;
-        material.shader = shader.name;
-        material.source = {saved.asset->source,
-                           saved.asset->data || saved.asset->built_in != BuiltIn::no ? saved.asset : nullptr, id};
-        keep_for_custom_shader(context, {saved.asset, id}, shader, properties, material);
-        report_mapping(context.report, {saved.asset->source, saved.name}, shader, choice, maps.losses);
-        return std::make_shared<Material>(std::move(material));
+/// Whether one set of plain maps and factors says all that the passes do.
+bool is_plain(const MaterialOrigin& origin, const MapMaker& maps, const Material& material) {
+    const bool are_placed_alike = std::ranges::all_of(maps.placements, [&](const UvPlacement& placement) {
+        return placement == maps.placements.front() && placement.uv_set == 0;
+    });
+    const RenderState& state = *material.state;
+    return origin.passes.passes.size() == 1 && maps.losses.empty() && !maps.has_baked && !maps.fit.needs.surface &&
+           !maps.fit.needs.placement && are_placed_alike && state.draws_color &&
+           state.depth_test != DepthTest::farther && (!state.clips || state.blend == BlendMode::opaque);
+}
+
+MaterialPtr convert_origin(const std::shared_ptr<MaterialOrigin>& origin, int64_t id) {
+    Context& context = origin->context;
+    Properties& properties = origin->properties;
+    std::optional<MapMaker> maps;
+    bool has_shading = context.settings.native_shading && !origin->family;
+    MaterialOrigin::Lowered lowered = origin->lower(properties, maps, nullptr, has_shading);
+    if (has_shading && lowered.notes.empty() && is_plain(*origin, *maps, lowered.material)) {
+        has_shading = false;
+        lowered = origin->lower(properties, maps, nullptr, false);
     }
+    Material& material = lowered.material;
+    if (has_shading) {
+        material.shading = shading_of(context, *origin->shader, origin->passes, properties);
+        lowered.notes = notes_of(*material.shading);
+        maps->losses.clear();
+        for (const ShadingPass& pass : material.shading->passes)
+            material.uses_vertex_colors |= (pass.surface->dependencies() & shading::depends::on_vertex_color) != 0;
+    } else if (context.settings.native_shading && maps->fit.is_rough) {
+        maps->losses.insert("maps that it combines across UV sets");
+    }
+    origin->needs = maps->fit.needs;
+    lowered.notes.insert(origin->passes.notes.begin(), origin->passes.notes.end());
+
+    const SavedMaterial& saved = origin->saved;
+    material.name = saved.name;
+    material.shader = origin->shader->name;
+    material.source = {saved.asset->source,
+                       saved.asset->data || saved.asset->built_in != BuiltIn::no ? saved.asset : nullptr, id};
+    material.origin = origin;
+    keep_for_custom_shader(context, {saved.asset, id}, *origin->shader, properties, material);
+    report_mapping(*origin, lowered.notes, maps->losses);
+    return std::make_shared<Material>(std::move(material));
 }
 
 /// `asset` stands for the file that holds it in Unity.
-MaterialPtr convert_default(Context& context, Value fields, const Asset& asset, int64_t id) {
+MaterialPtr convert_default(Context& context, Value fields, const Asset& asset, int64_t id,
+                            std::unique_ptr<Asset> own_asset = nullptr) {
     SavedMaterial saved{&asset, fields["m_Name"].text()};
     saved.fill_from(&asset, fields);
-    return convert_saved(context, saved, {std::string(fields["shader"].text())}, id);
+    auto shader = std::make_shared<const FoundShader>(FoundShader{std::string(fields["shader"].text())});
+    return convert_origin(
+        std::make_shared<MaterialOrigin>(context, std::move(saved), std::move(shader), std::move(own_asset)), id);
 }
 
 MaterialPtr convert_object(Context& context, ObjectKey key) {
@@ -98,8 +99,10 @@ MaterialPtr convert_object(Context& context, ObjectKey key) {
             return convert_default(context, fields, asset, key.id);
         if (!asset.data) fail(Code::unsupported, "the built-in material {} is not known", key.id);
     }
-    const SavedMaterial saved = load_material(context.library, key);
-    return convert_saved(context, saved, find_shader(context, saved), key.id);
+    SavedMaterial saved = load_material(context.library, key);
+    // The run's cache owns it.
+    std::shared_ptr<const FoundShader> shader(std::shared_ptr<void>(), &find_shader(context, saved));
+    return convert_origin(std::make_shared<MaterialOrigin>(context, std::move(saved), std::move(shader)), key.id);
 }
 
 } // namespace
@@ -120,8 +123,25 @@ MaterialPtr known_material(Context& context, const Guid& guid) {
     return context.cache<MaterialCache>().known.get(guid, [&]() -> MaterialPtr {
         const Value fields = default_material_fields(guid, main_material_id);
         if (!fields) return nullptr;
-        return convert_default(context, fields, {std::string(fields["source"].text()), guid}, main_material_id);
+        auto asset = std::make_unique<Asset>(Asset{std::string(fields["source"].text()), guid});
+        const Asset& holder = *asset;
+        return convert_default(context, fields, holder, main_material_id, std::move(asset));
     });
+}
+
+Material with_maps(const Material& material) {
+    if (!material.shading) return material;
+    Properties values = material.origin->properties;
+    std::optional<MapMaker> maps;
+    const Material made = material.origin->lower(values, maps, nullptr, false).material;
+    if (maps->fit.is_rough) maps->losses.insert("how it varies over the mesh");
+    report_losses(*material.origin, maps->losses);
+    Material result = material;
+    for (const auto map : {&Material::base_color_map, &Material::metallic_roughness_map, &Material::normal_map,
+                           &Material::occlusion_map, &Material::emission_map})
+        result.*map = made.*map;
+    result.shading = nullptr;
+    return result;
 }
 
 MaterialPtr stand_in_material(Context& context) {

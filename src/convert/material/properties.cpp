@@ -39,6 +39,7 @@ std::optional<Vec4> Properties::value(std::string_view name) const {
     using enum ShaderProperty::Kind;
     const ShaderProperty* property = declared(name);
     if (property && property->kind == texture) return std::nullopt;
+    if (const auto* overridden = find_in(overrides_, name)) return overridden->first;
     if (is_visible(name)) {
         // A name may be saved twice, from shaders that gave it different types.
         const float* saved_number = find_in(material_.numbers, name);
@@ -48,6 +49,11 @@ std::optional<Vec4> Properties::value(std::string_view name) const {
     }
     if (!property) return std::nullopt;
     return property->kind == number ? Vec4(property->value.x) : property->value;
+}
+
+bool Properties::has_color(std::string_view name) const {
+    const auto* overridden = find_in(overrides_, name);
+    return overridden ? overridden->second : material_.colors.contains(name);
 }
 
 const SavedMaterial::TextureSlot* Properties::slot(std::string_view name) const {

@@ -23,6 +23,10 @@ public:
 
     /// A number fills all four. A colour is as saved.
     std::optional<Vec4> value(std::string_view name) const;
+    /// From now on it has this value, as if it were saved.
+    void override(std::string_view name, Vec4 value, bool is_color) { overrides_[name] = {value, is_color}; }
+    /// Whether it is saved as a colour or a vector.
+    bool has_color(std::string_view name) const;
     const SavedMaterial::TextureSlot* slot(std::string_view name) const;
     /// Nothing for an empty slot, and null for a texture that cannot be had, which is reported once.
     std::optional<const SourceTexture*> texture(std::string_view name);
@@ -37,6 +41,7 @@ private:
     const SavedMaterial& material_;
     const Shader* shader_;
     bool is_gamma_space_;
+    std::map<std::string_view, std::pair<Vec4, bool>> overrides_;
     std::map<std::string, std::optional<const SourceTexture*>, std::less<>> textures_;
 };
 

@@ -35,6 +35,39 @@ DepthTest depth_test_of(float comparison) {
     return comparison == greater || comparison == greater_or_equal ? DepthTest::farther : DepthTest::nearer;
 }
 
+/// False for a pair of factors that is not known.
+bool read_blend_factors(int source, int destination, ShadingPass& pass) {
+    enum Factor { zero, one, scene, color, inverse_scene, opacity, inverse_color, inverse_opacity = 10 };
+    struct Row {
+        Factor source;
+        Factor destination;
+        BlendMode mode;
+        bool uses_alpha;
+        float gain = 1;
+    };
+    constexpr Row rows[] = {{one, zero, BlendMode::opaque, false},
+                            {zero, one, BlendMode::opaque, false},
+                            {opacity, inverse_opacity, BlendMode::alpha, true},
+                            {one, inverse_opacity, BlendMode::premultiplied, true},
+                            {opacity, one, BlendMode::additive, true},
+                            {one, one, BlendMode::additive, false},
+                            {scene, zero, BlendMode::multiply, false},
+                            {zero, color, BlendMode::multiply, false},
+                            {scene, color, BlendMode::multiply, false, 2},
+                            {scene, inverse_opacity, BlendMode::multiply, true}};
+    for (const Row& row : rows) {
+        if (row.source != source || row.destination != destination) continue;
+        pass.state.blend = row.mode;
+        pass.uses_alpha = row.uses_alpha;
+        pass.gain = row.gain;
+        return true;
+    }
+    const bool adds = destination == one || destination == inverse_color;
+    pass.state.blend = adds ? BlendMode::additive : destination == zero ? BlendMode::opaque : BlendMode::alpha;
+    pass.uses_alpha = !adds || source == opacity;
+    return false;
+}
+
 } // namespace
 
 std::optional<int> stated_queue(const Properties& properties) {
@@ -69,6 +102,36 @@ RenderState render_state_of(Evaluator& evaluator) {
         state.draws_color &= mask >= 2 && !keeps_all;
     }
     return state;
+}
+
+ShadingPass pass_with_state(const PassState& pass, const Properties& properties, std::set<std::string>& notes) {
+    const auto number = [&](const StateValue& value, float usual) {
+        constexpr float largest = 255;
+        const float set = properties.state(value).value_or(usual);
+        return static_cast<int>(set >= 0 && set <= largest ? set : usual);
+    };
+    ShadingPass result;
+    RenderState& state = result.state;
+    const int source = number(pass.source_blend, Shader::blend_one);
+    const int destination = number(pass.destination_blend, Shader::blend_zero);
+    const bool is_known = read_blend_factors(source, destination, result);
+    const int operation = number(pass.blend_operation, Shader::blend_add);
+    const bool subtracts =
+        operation == static_cast<int>(Shader::blend_reverse_subtract) && state.blend == BlendMode::additive;
+    if (subtracts) state.blend = BlendMode::subtractive;
+    if (!is_known || (operation != 0 && !subtracts)) notes.insert("its blending is replaced by the nearest usual one");
+    if (pass.uses_stencil) notes.insert("its use of the stencil buffer is left out");
+
+    state.cull =
+        static_cast<CullMode>(std::min(number(pass.cull, Shader::cull_back), static_cast<int>(CullMode::back)));
+    state.depth_test = depth_test_of(static_cast<float>(number(pass.depth_test, Shader::less_or_equal)));
+    state.writes_depth = number(pass.depth_write, 1) != 0;
+    // Bit 0 is alpha.
+    state.draws_color = number(pass.color_mask, Shader::all_channels) >= 2 && (source != 0 || destination != 1);
+    const auto tag = pass.tags.find("queue");
+    const int own_queue = properties.material().render_queue;
+    state.queue = own_queue >= 0 ? own_queue : queue_of(tag == pass.tags.end() ? "" : tag->second);
+    return result;
 }
 
 } // namespace unprefab

@@ -2,6 +2,7 @@
 
 #include "convert/material/evaluator.hpp"
 #include "scene/material.hpp"
+#include "scene/shading.hpp"
 
 namespace unprefab {
 
@@ -10,5 +11,8 @@ std::optional<int> stated_queue(const Properties& properties);
 
 /// What the family says, and where it says nothing, what the shader declares.
 RenderState render_state_of(Evaluator& evaluator);
+
+/// Of a pass whose code is read; it has no surface yet. What no RenderState can say is added to `notes`.
+ShadingPass pass_with_state(const PassState& pass, const Properties& properties, std::set<std::string>& notes);
 
 } // namespace unprefab

@@ -1,10 +1,10 @@
 #include "convert/material/shader_lookup.hpp"
 
+#include "assets/shader/graph/shader_graph.hpp"
 #include "assets/shader/includes.hpp"
 #include "base/once.hpp"
 #include "base/text.hpp"
 #include "convert/material/known_assets.hpp"
-#include "convert/material/shader_graph.hpp"
 
 namespace unprefab {
 namespace {
@@ -13,18 +13,32 @@ struct ShaderCache {
     /// By the asset, if an input holds it, then by GUID and id.
     OnceMap<std::tuple<const Asset*, Guid, int64_t>, FoundShader> shaders;
     OnceMap<std::string, FoundShader> originals;
+    Once<std::map<std::string, const Asset*, std::less<>>> files_by_name;
 };
 
-void read_declaration(const Context& context, ObjectKey key, FoundShader& found) {
+ShaderGraph::Files files_beside(Context& context, const Asset& graph) {
+    const Library& library = context.library;
+    return {[&library](const Guid& guid) {
+                const Asset* asset = library.find(guid);
+                return asset ? asset->source : std::string();
+            },
+            [&library](const Guid& guid) { return std::string(library.contents(*library.find(guid)).text()); },
+            context.cache<IncludeFiles>().finder(library, graph)};
+}
+
+void read_declaration(Context& context, ObjectKey key, FoundShader& found) {
     const Library& library = context.library;
     const Asset& asset = *key.asset;
     if (library.format(asset) != AssetFormat::other) {
         found.declaration = read_built_shader(library.read(key).fields, library.objects(asset).version());
     } else if (extension_of(asset.source) == ".shadergraph") {
-        std::tie(found.declaration, found.graph) =
-            read_shader_graph(library, asset, *shader_table(context).named("Shader Graph"));
+        found.graph =
+            std::make_shared<ShaderGraph>(asset.source, library.contents(asset).text(), files_beside(context, asset));
+        found.declaration = found.graph->shader();
+        found.asset = &asset;
     } else if (extension_of(asset.source) == ".shader") {
         found.declaration = parse_shader(shader_with_includes(library, asset));
+        found.asset = &asset;
     } else {
         // A plug-in's importer generates it from a language of its own.
         found.name = stem_of(asset.source);
@@ -50,6 +64,20 @@ const Asset* asset_of(const Library& library, const SavedMaterial& material) {
 
 const ShaderTable& shader_table(const Context& context) {
     return context.settings.shader_table ? *context.settings.shader_table : ShaderTable::built_in();
+}
+
+const Asset* shader_file_named(Context& context, std::string_view name) {
+    const auto& files = context.cache<ShaderCache>().files_by_name.get([&] {
+        std::map<std::string, const Asset*, std::less<>> by_name;
+        for (const Asset* asset : context.library.assets())
+            if (extension_of(asset->source) == ".shader")
+                Report().attempt(Level::info, {}, [&] {
+                    by_name.emplace(parse_shader(context.library.contents(*asset).text()).name, asset);
+                });
+        return by_name;
+    });
+    const auto found = files.find(name);
+    return found == files.end() ? nullptr : found->second;
 }
 
 const FoundShader& find_shader(Context& context, const SavedMaterial& material) {

@@ -1,6 +1,4 @@
 #include "convert/material/surface.hpp"
-#include "convert/material/render_state.hpp"
-
 namespace unprefab {
 namespace {
 
@@ -8,17 +6,7 @@ namespace {
 constexpr float dielectric = 0.04F;
 /// No common non-metal reflects more.
 constexpr float brightest_dielectric = 0.25F;
-/// A factor this little above 1 is clamped rather than baked into an image.
-constexpr float nearly_one = 1.02F;
 constexpr float largest_strength = 1e9F;
-
-Term brightest(const Terms& color) {
-    return maximum(maximum(color[0], color[1]), color[2]);
-}
-
-Term saturated(const Term& term) {
-    return maximum(minimum(term, 1), 0);
-}
 
 Term known_or(const Signal& signal, Term fallback) {
     if (signal.is_present && !signal.terms[0].is_unknown) return signal.terms[0];
@@ -26,34 +14,26 @@ Term known_or(const Signal& signal, Term fallback) {
     return fallback;
 }
 
-/// glTF's factor stops at 1, so more has to go into the pixels.
-Term within_unit_factor(const Term& term) {
-    const bool fits = term.is_constant() || (term.factor >= 0 && term.factor <= nearly_one);
-    return fits ? term : combine(PixelOperation::minimum, term, 1);
-}
-
 class SurfaceBuilder {
 public:
-    SurfaceBuilder(Evaluator& evaluator, MapMaker& maps) : evaluator_(evaluator), maps_(maps) {}
+    SurfaceBuilder(const SurfaceTerms& terms, MapMaker& maps) : terms_(terms), maps_(maps), base_(terms.base) {}
 
-    Material build() {
-        material_.is_unlit = evaluator_.holds(Slot::unlit);
-        material_.state = render_state_of(evaluator_);
+    LoweredSurface build() {
+        material_.is_unlit = terms_.is_unlit;
+        material_.state = terms_.state;
         material_.is_double_sided = material_.state->cull != CullMode::back;
-        if (!material_.state->draws_color) return invisible();
-        read_base_color();
+        if (!material_.state->draws_color) return {invisible()};
+        material_.uses_vertex_colors = terms_.uses_vertex_colors;
+        material_.has_srgb_vertex_colors = terms_.uses_vertex_colors && terms_.is_gamma_space;
+        maps_.check(base_[0], "base colour");
         read_blending();
         if (!material_.is_unlit) {
             read_reflection();
             read_normals();
             read_emission();
-            material_.toon = build_toon(evaluator_, maps_);
         }
         write_base_color();
-        read_extras();
-        for (const auto& [what, condition] : evaluator_.family().losses)
-            if (evaluator_.data(condition).is_true()) maps_.losses.insert(what);
-        return std::move(material_);
+        return {std::move(material_), base_, emission_};
     }
 
 private:
@@ -65,20 +45,12 @@ private:
         return std::move(material_);
     }
 
-    void read_base_color() {
-        base_ = evaluator_.color(Slot::base_color).terms;
-        if (evaluator_.family()[Slot::alpha]) base_[alpha] = evaluator_.data(Slot::alpha).terms[0];
-        material_.uses_vertex_colors = base_[0].by_vertex_color || evaluator_.holds(Slot::vertex_colors);
-        material_.has_srgb_vertex_colors = material_.uses_vertex_colors && evaluator_.properties().is_gamma_space();
-        maps_.check(base_[0], "base colour");
-    }
-
     void read_blending() {
         RenderState& state = *material_.state;
         state.clips &= !base_[alpha].is_unknown;
         if (state.clips) {
             material_.alpha_mode = AlphaMode::mask;
-            material_.alpha_cutoff = unit(evaluator_.number(Slot::cutoff, material_.alpha_cutoff));
+            material_.alpha_cutoff = unit(terms_.cutoff);
         }
         if (state.blend != BlendMode::opaque) material_.alpha_mode = AlphaMode::blend;
         if (!maps_.is_native()) imitate(state);
@@ -103,10 +75,12 @@ private:
     /// The brighter, the more opaque. The tint stays a factor, so that all tints share one image.
     void imitate_addition() {
         maps_.losses.insert("additive blending");
+        for (Term& term : base_) term = fitted(term, std::max(term.factor, 1.0F));
         const Terms pattern{base_[0].pattern(), base_[1].pattern(), base_[2].pattern()};
         const Term peak = brightest(pattern);
         const float tint_peak = std::max({base_[0].factor, base_[1].factor, base_[2].factor});
-        for (int i = 0; i < alpha; ++i) base_[i] = pattern[i] / peak * (Term(base_[i].factor) / tint_peak);
+        for (int i = 0; i < alpha; ++i)
+            base_[i] = (pattern[i] / peak).with_unit_pattern() * (Term(base_[i].factor) / tint_peak);
         base_[alpha] = base_[alpha].pattern() * peak * unit(base_[alpha].factor * tint_peak);
     }
 
@@ -120,8 +94,11 @@ private:
     }
 
     void write_base_color() {
-        for (Term& term : base_) term = within_unit_factor(term);
-        const auto [factor, map] = maps_.color(base_, material_.alpha_mode != AlphaMode::opaque, "_color");
+        if (material_.alpha_mode == AlphaMode::opaque && base_[alpha].function) base_[alpha] = 1;
+        maps_.fit.settle_color(base_);
+        Terms color;
+        std::ranges::transform(base_, color.begin(), [](const Term& term) { return fitted(term); });
+        const auto [factor, map] = maps_.color(color, material_.alpha_mode != AlphaMode::opaque, "_color");
         material_.base_color = Vec4(unit(Vec3(factor)), unit(factor.a));
         material_.base_color_map = map;
     }
@@ -145,25 +122,30 @@ private:
     }
 
     void read_reflection() {
-        if (evaluator_.number(Slot::highlights, 1) == 0) material_.specular = 0;
-        const Signal specular = evaluator_.color(Slot::specular);
+        if (!terms_.has_highlights) material_.specular = 0;
+        const Signal& specular = terms_.specular;
         const bool has_specular = specular.is_present && !specular.terms[0].is_unknown;
-        const Signal metalness = has_specular ? metallic_of_specular(specular.terms) : evaluator_.data(Slot::metallic);
+        const Signal metalness = has_specular ? metallic_of_specular(specular.terms) : terms_.metallic;
         // A lost map would count as white, and turn all into metal.
-        const Term metallic = metalness.lacks_texture ? 0 : within_unit_factor(known_or(metalness, 0));
-        const Term roughness = within_unit_factor(1 - known_or(evaluator_.data(Slot::smoothness), 0));
-        const Term occlusion = known_or(evaluator_.data(Slot::occlusion), 1);
+        std::array<Term, 3> numbers{metalness.lacks_texture ? 0 : known_or(metalness, 0),
+                                    1 - known_or(terms_.smoothness, 0), known_or(terms_.occlusion, 1)};
+        maps_.fit.settle(std::span(numbers).first(2));
+        maps_.fit.settle(std::span(numbers).last(1));
+        const Term metallic = fitted(numbers[0]);
+        const Term roughness = fitted(numbers[1]);
+        const Term& occlusion = numbers[2];
         maps_.check(metallic, "metalness");
         maps_.check(roughness, "smoothness");
         material_.metallic = unit(metallic.factor);
         material_.roughness = unit(roughness.factor);
-        material_.occlusion_strength = unit(evaluator_.number(Slot::occlusion_strength, 1));
+        material_.occlusion_strength = unit(terms_.occlusion_strength);
 
         ImageRecipe packed{{std::nullopt, roughness.pattern(), metallic.pattern()}, false, "_metal_rough"};
         if (metallic.factor == 0) packed.channels[2].reset();
         const bool has_occlusion = occlusion.function && material_.occlusion_strength > 0;
         const Term& textured = roughness.function ? roughness : metallic;
-        const bool shares_texture = has_occlusion && textured.function &&
+        const bool shares_texture = has_occlusion && textured.function && occlusion.function->is_aligned &&
+                                    textured.function->is_aligned &&
                                     occlusion.function->sample.source == textured.function->sample.source &&
                                     occlusion.function->sample.placement == textured.function->sample.placement;
         if (shares_texture) packed.channels[0] = occlusion;
@@ -173,8 +155,17 @@ private:
             shares_texture ? material_.metallic_roughness_map : maps_.data({{occlusion}, false, "_occlusion"});
     }
 
+    void bake_normals(Terms direction) {
+        maps_.fit.settle(std::span(direction).first(3));
+        const Term square = direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2];
+        const Term half = 0.5F / combine(PixelOperation::square_root, square, 0);
+        material_.normal_map = maps_.data(
+            {{direction[0] * half + 0.5F, direction[1] * half + 0.5F, direction[2] * half + 0.5F}, false, "_normal"});
+    }
+
     void read_normals() {
-        const Term normal = evaluator_.data(Slot::normal).terms[0];
+        if (terms_.normal) return bake_normals(*terms_.normal);
+        const Term& normal = terms_.normal_map;
         if (normal.is_constant()) return;
         if (!normal.as_sample() || normal.is_inexact) {
             maps_.losses.insert("a part of the normals");
@@ -185,44 +176,37 @@ private:
     }
 
     void read_emission() {
-        const Signal emission = evaluator_.color(Slot::emission);
+        const Signal& emission = terms_.emission;
         // Without the map or mask that confines it, the whole surface would glow.
         if (!emission.is_present || emission.lacks_texture) return;
         const Term peak = brightest(emission.terms);
         maps_.check(peak, "emission");
         if (peak.is_constant() && peak.is_inexact) return;
-        const auto [factor, map] = maps_.color(emission.terms, false, "_emission");
+        emission_ = emission.terms;
+        maps_.fit.settle(std::span(emission_).first(3));
+        // Eight bits hold little more than this, and a sum's known range is often far wider than its values.
+        constexpr float brightest_baked = 8;
+        for (Term& term : emission_)
+            term = fitted(
+                term, std::max(term.factor, term.range().y < PixelFunction::unbounded / 1e6F ? brightest_baked : 1));
+        const auto [factor, map] = maps_.color(emission_, false, "_emission");
         if (!is_finite(factor)) return;
         material_.emission_strength = std::clamp(std::max({factor.r, factor.g, factor.b}), 1.0F, largest_strength);
         material_.emission = unit(Vec3(factor) / material_.emission_strength);
         material_.emission_map = map;
     }
 
-    void read_extras() {
-        for (const auto& [key, formula] : evaluator_.family().extras) {
-            const Signal signal = evaluator_.data(formula);
-            const Term& first = signal.terms[0];
-            if (!signal.is_present || signal.lacks_texture) continue;
-            if (first.function) {
-                const ImageRole role =
-                    key.find("normal") == std::string::npos ? ImageRole::color_and_alpha : ImageRole::normals;
-                material_.extra_maps.emplace_back(key, maps_.whole(first, role));
-            } else {
-                material_.extra_factors.emplace_back(key, signal.factors());
-            }
-        }
-    }
-
-    Evaluator& evaluator_;
+    const SurfaceTerms& terms_;
     MapMaker& maps_;
     Material material_;
     Terms base_;
+    Terms emission_{0, 0, 0, 0};
 };
 
 } // namespace
 
-Material build_surface(Evaluator& evaluator, MapMaker& maps) {
-    return SurfaceBuilder(evaluator, maps).build();
+LoweredSurface lower_surface(const SurfaceTerms& terms, MapMaker& maps) {
+    return SurfaceBuilder(terms, maps).build();
 }
 
 } // namespace unprefab

@@ -3,7 +3,10 @@
 #include "assets/texture.hpp"
 #include "base/math.hpp"
 
+#include "base/shading/operation.hpp"
 #include <algorithm>
+#include <functional>
+#include <span>
 
 namespace unprefab {
 
@@ -31,21 +34,22 @@ struct Sample {
     UvPlacement placement;
 };
 
-enum class PixelOperation { sample, add, multiply, divide, minimum, maximum, power, less };
+/// One number that the mesh or its place gives a pixel, in Unity's space.
+struct MeshAttribute {
+    enum class Kind : uint8_t { uv, position, normal, tangent, color, object_to_world, world_to_object };
 
-inline float apply(PixelOperation operation, float left, float right) {
-    switch (operation) {
-    case PixelOperation::sample: return left;
-    case PixelOperation::add: return left + right;
-    case PixelOperation::multiply: return left * right;
-    case PixelOperation::divide: return right == 0 ? 0 : left / right;
-    case PixelOperation::minimum: return std::min(left, right);
-    case PixelOperation::maximum: return std::max(left, right);
-    case PixelOperation::power: return right == 0.5F ? std::sqrt(std::abs(left)) : std::pow(std::abs(left), right);
-    case PixelOperation::less: return left < right ? 1 : 0;
-    }
-    return left;
-}
+    Kind kind = Kind::uv;
+    /// For UVs, twice the set plus the axis. For a matrix, four times the column plus the row.
+    int channel = 0;
+
+    static constexpr uint8_t bit(Kind kind) { return static_cast<uint8_t>(1 << static_cast<int>(kind)); }
+    /// The bits of those that vary over a mesh but are no UVs, and of the matrices.
+    static constexpr uint8_t of_surface = 0b11110;
+    static constexpr uint8_t of_placement = 0b1100000;
+};
+
+/// One of those with one or two arguments. The second of one is ignored.
+using PixelOperation = shading::Op;
 
 struct PixelFunction;
 
@@ -64,6 +68,9 @@ struct Term {
     Term() = default;
     Term(float constant) : factor(constant) {}
     explicit Term(const Sample& sample);
+    explicit Term(MeshAttribute attribute);
+    /// The sample at these coordinates, in place of its placement. One of them at least is no constant.
+    Term(const Sample& sample, const Term& u, const Term& v);
     static Term unknown();
 
     bool is_constant() const { return function == nullptr; }
@@ -71,21 +78,55 @@ struct Term {
     Term pattern() const;
     /// The sample, if its function is nothing more than one.
     const Sample* as_sample() const;
-    /// The same for equal values, wherever their textures are placed.
+    /// The same for equal values. It ignores the placement of textures that are all placed alike.
     uint64_t hash() const;
+    /// Whether it is the same number everywhere as the other.
+    bool is_same_as(const Term& other) const;
+    /// It is known to lie within this.
+    Vec2 range() const;
+    /// The same, for a caller who knows that its function lies between 0 and 1.
+    Term with_unit_pattern() const;
+    /// Whether it reads one of the attributes that have these bits.
+    bool reads(uint8_t attributes) const;
 };
 
 struct PixelFunction {
-    PixelOperation operation = PixelOperation::sample;
+    static constexpr float unbounded = 1e15F;
+    /// A lookup is a sample at the coordinates `left` and `right`.
+    enum class Kind : uint8_t { sample, lookup, attribute, operation };
+
+    Kind kind = Kind::sample;
+    PixelOperation operation = PixelOperation::add;
     Term left;
     Term right;
-    /// For any other operation, the first sample that it reads.
+    /// For an operation, the first that it reads. Its source is null if there is none.
     Sample sample;
-    bool reads_one_sample = true;
+    MeshAttribute attribute;
+    /// It reads only samples that are placed alike, so it is a function of their texels.
+    bool is_aligned = false;
+    bool reads_one_sample = false;
+    /// It is known to lie within this.
+    Vec2 range{-unbounded, unbounded};
+    /// A bit for each UV set, and for each kind of attribute, that it reads.
+    uint8_t uv_sets = 0;
+    uint8_t attributes = 0;
     uint64_t hash = 0;
+    /// With the placements.
+    uint64_t placed_hash = 0;
 };
 
-/// Constants are folded. Of two functions that are placed differently only the first is kept.
+/// A term as a multiple of its `base`, plus a constant. The base is 1 for a constant.
+struct AffineTerm {
+    Term base;
+    float scale = 1;
+    float offset = 0;
+};
+AffineTerm affine_form(const Term& term);
+
+/// Calls `visit` once with each function in the terms, after those that it is made of.
+void for_each_function(std::span<const Term> terms, const std::function<void(const PixelFunction&)>& visit);
+
+/// Constants are folded.
 Term combine(PixelOperation operation, const Term& left, const Term& right);
 
 Term operator+(const Term& left, const Term& right);
@@ -97,9 +138,17 @@ Term minimum(const Term& left, const Term& right);
 Term maximum(const Term& left, const Term& right);
 Term mix(const Term& from, const Term& to, const Term& share);
 
+/// Between 0 and 1.
+Term saturated(const Term& term);
+/// As a map and its factor can hold it: a function from 0 to 1, times a factor from 0 to `most`. More is cut off.
+Term fitted(const Term& term, float most = 1);
+
 constexpr int alpha = 3;
 
 /// Red, green, blue and alpha. A single number fills all four.
 using Terms = std::array<Term, 4>;
+
+/// Of red, green and blue.
+Term brightest(const Terms& color);
 
 } // namespace unprefab

@@ -5,8 +5,10 @@ namespace {
 
 void read_color(const Signal& signal, std::string_view suffix, MapMaker& maps, Vec3& color, TextureUse& map) {
     if (!signal.is_present) return;
+    Terms terms = signal.terms;
+    for (Term& term : terms) term = fitted(term, std::max(term.factor, 1.0F));
     Vec4 factor;
-    std::tie(factor, map) = maps.color(signal.terms, false, suffix);
+    std::tie(factor, map) = maps.color(terms, false, suffix);
     color = unit(Vec3(factor));
 }
 
@@ -17,7 +19,8 @@ void read_outline(Evaluator& evaluator, MapMaker& maps, Toon& toon) {
     toon.outline_width = unit(evaluator.number(Slot::outline_width, 0));
     if ((mode != world && mode != screen) || toon.outline_width == 0) return;
     toon.outline_mode = mode == world ? OutlineMode::world : OutlineMode::screen;
-    const Term width = evaluator.data(Slot::outline_width).terms[0];
+    Term width = evaluator.data(Slot::outline_width).terms[0];
+    maps.fit.settle(std::span(&width, 1));
     toon.outline_width_map = maps.data({{std::nullopt, width.pattern()}, false, "_outline"});
     const Signal color = evaluator.color(Slot::outline_color);
     if (color.is_present) toon.outline_color = unit(Vec3(color.factors()));

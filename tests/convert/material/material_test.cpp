@@ -347,13 +347,14 @@ constexpr std::string_view graph = R"({"m_Properties": [{"m_Id": "tex"}, {"m_Id"
 {"m_ObjectId": "col", "m_Type": "ColorShaderProperty", "m_DefaultReferenceName": "Color_2", "m_Value": {"r": 0, "g": 0, "b": 1, "a": 1}}
 {"m_ObjectId": "T", "m_Type": "PropertyNode", "m_Property": {"m_Id": "tex"}}
 {"m_ObjectId": "C", "m_Type": "PropertyNode", "m_Property": {"m_Id": "col"}}
-{"m_ObjectId": "U", "m_Type": "TilingAndOffsetNode", "m_Slots": [{"m_Id": "0"}, {"m_Id": "1"}, {"m_Id": "2"}]}
+{"m_ObjectId": "U", "m_Type": "TilingAndOffsetNode", "m_Slots": [{"m_Id": "uv"}, {"m_Id": "1"}, {"m_Id": "2"}]}
 {"m_ObjectId": "S", "m_Type": "SampleTexture2DNode", "m_Slots": [{"m_Id": "1"}, {"m_Id": "2"}, {"m_Id": "green"}]}
 {"m_ObjectId": "L", "m_Type": "LerpNode", "m_Slots": [{"m_Id": "0"}, {"m_Id": "1"}, {"m_Id": "2"}]}
 {"m_ObjectId": "O", "m_Type": "OneMinusNode", "m_Slots": [{"m_Id": "0"}]}
 {"m_ObjectId": "B", "m_Type": "BlockNode", "m_SerializedDescriptor": "SurfaceDescription.BaseColor", "m_Slots": [{"m_Id": "base"}]}
 {"m_ObjectId": "G", "m_Type": "BlockNode", "m_SerializedDescriptor": "SurfaceDescription.Smoothness", "m_Slots": [{"m_Id": "gloss"}]}
 {"m_ObjectId": "0", "m_Id": 0}
+{"m_ObjectId": "uv", "m_Type": "UVMaterialSlot", "m_Id": 0}
 {"m_ObjectId": "1", "m_Id": 1, "m_Value": {"x": 4, "y": 2}}
 {"m_ObjectId": "2", "m_Id": 2, "m_Value": {"x": 0, "y": 0}}
 {"m_ObjectId": "green", "m_Type": "Vector1MaterialSlot", "m_Id": 5, "m_SlotType": 1, "m_ShaderOutputName": "G"}
@@ -380,8 +381,8 @@ TEST_F(Materials, AShaderGraphIsFollowedAndBaked) {
     EXPECT_EQ(material->base_color_map.scale, Vec2(4, 2));
     EXPECT_EQ(material->alpha_mode, AlphaMode::opaque);
     EXPECT_TRUE(material->is_double_sided);
-    EXPECT_THAT(findings(),
-                ElementsAre("approximated: Shader Graphs/Moss: glTF does not show a part of the smoothness"));
+    EXPECT_THAT(findings(), ElementsAre("approximated: Shader Graphs/Moss: glTF does not show a part of the smoothness",
+                                        HasSubstr("nodes feed each other in a circle")));
 }
 
 TEST_F(Materials, AChainOfNodesThatManyOutputsLengthenEnds) {

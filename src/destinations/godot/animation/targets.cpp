@@ -4,6 +4,7 @@
 #include "destinations/godot/nodes/lights.hpp"
 #include "destinations/godot/nodes/renderers.hpp"
 #include "destinations/godot/resources/meshes.hpp"
+#include "destinations/godot/shaders/shader_material.hpp"
 #include "scene/material.hpp"
 #include "scene/node_tree.hpp"
 #include "scene/repair.hpp"
@@ -14,8 +15,12 @@ namespace {
 using Animated = Track::Property;
 
 uint64_t hash_of(const Target& target) {
-    Stamp stamp =
-        Stamp().add(target.path).add(static_cast<uint64_t>(target.type)).add(target.on.text()).add(target.off.text());
+    Stamp stamp = Stamp()
+                      .add(target.path)
+                      .add(static_cast<uint64_t>(target.type))
+                      .add(target.on.text())
+                      .add(target.off.text())
+                      .add(target.is_srgb);
     for (const Variant& part :
          {Variant(target.matrix), Variant(target.before), Variant(target.after), Variant(target.factor)})
         stamp.add(part.text());
@@ -30,7 +35,7 @@ Vec4 Target::value_of(const float* key) const {
     if (type == Type::scale) return {factor * Vec3(key[0], key[1], key[2]), 0};
     if (type == Type::color || type == Type::color_and_alpha)
         return {key[0], key[1], key[2], type == Type::color ? 1 : key[3]};
-    if (type != Type::rotation) return Vec4(factor.x * key[0]);
+    if (type != Type::rotation) return Vec4(is_srgb ? linear_to_srgb(key[0]) : factor.x * key[0]);
     const Quat rotation = before * Quat(key[3], key[0], key[1], key[2]) * after;
     return {rotation.x, rotation.y, rotation.z, rotation.w};
 }
@@ -57,6 +62,9 @@ std::shared_ptr<const Keys> rest_keys(const Scene& scene, const Track& track) {
     case Animated::vertical_fov: keys.values = {scene.cameras[node.camera.value_or(0)].vertical_fov}; break;
     case Animated::base_color: keys.values = list(track.material->base_color); break;
     case Animated::emission: keys.values = list(track.material->emission); break;
+    case Animated::shader_parameter:
+        keys.values = {uniform_channel(*track.material->shading, track.parameter).value};
+        break;
     }
     return std::make_shared<const Keys>(std::move(keys));
 }
@@ -65,18 +73,20 @@ Targets::Targets(Builder& builder, NodeIndex object, std::span<const Animation* 
     : builder_(builder), origin_(builder.plan[object].node), clips_(clips) {
     for (const Animation* clip : clips) {
         for (const Track& track : clip->tracks) {
-            const auto [entry, is_new] = targets_.try_emplace({track.node, track.property, track.material.get()});
+            const auto [entry, is_new] =
+                targets_.try_emplace({track.node, track.property, track.material.get(), track.parameter});
             if (!is_new) continue;
             entry->second = find(track);
             for (Target& target : entry->second) target.hash = hash_of(target);
             if (track.property > Animated::scale || !builder.plan[track.node].bone)
-                rest_tracks_.push_back({track.node, track.property, rest_keys(builder.scene, track), track.material});
+                rest_tracks_.push_back(
+                    {track.node, track.property, rest_keys(builder.scene, track), track.material, track.parameter});
         }
     }
 }
 
 const std::vector<Target>& Targets::of(const Track& track) const {
-    return targets_.at({track.node, track.property, track.material.get()});
+    return targets_.at({track.node, track.property, track.material.get(), track.parameter});
 }
 
 std::string Targets::path_to(TreeIndex node, std::string_view property) const {
@@ -151,6 +161,15 @@ std::vector<Target> Targets::material_targets(const Track& track) const {
     const auto surface =
         static_cast<size_t>(std::ranges::find(primitives, track.material, &Primitive::material) - primitives.begin());
     if (mesh == no_tree_node || surface >= std::min(primitives.size(), most_surfaces)) return {};
+    if (track.property == Animated::shader_parameter) {
+        const UniformChannel uniform = uniform_channel(*track.material->shading, track.parameter);
+        std::vector<Target> targets;
+        targets.reserve(uniform.paths.size());
+        for (const std::string& path : uniform.paths)
+            targets.push_back(
+                {.path = path_to(mesh, material_property(surface) + ':' + path), .is_srgb = uniform.is_srgb});
+        return targets;
+    }
     const bool is_base = track.property == Animated::base_color;
     return {{.type = is_base ? Target::Type::color_and_alpha : Target::Type::color,
              .path = path_to(mesh, material_property(surface) + (is_base ? ":albedo_color" : ":emission"))}};

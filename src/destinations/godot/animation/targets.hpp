@@ -21,6 +21,8 @@ struct Target {
     // Of a toggle.
     Variant on;
     Variant off;
+    /// A number that is a channel of a colour.
+    bool is_srgb = false;
     /// Of all the above.
     uint64_t hash = 0;
 
@@ -40,7 +42,7 @@ public:
     const std::vector<Track>& rest_tracks() const { return rest_tracks_; }
 
 private:
-    using Key = std::tuple<NodeIndex, Track::Property, const Material*>;
+    using Key = std::tuple<NodeIndex, Track::Property, const Material*, uint32_t>;
 
     std::vector<Target> find(const Track& track) const;
     std::vector<Target> transform_targets(const Track& track) const;

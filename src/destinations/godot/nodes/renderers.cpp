@@ -3,6 +3,7 @@
 #include "destinations/godot/nodes/terrain.hpp"
 #include "destinations/godot/resources/materials.hpp"
 #include "destinations/godot/resources/meshes.hpp"
+#include "destinations/godot/shaders/shader_material.hpp"
 #include "scene/by_node.hpp"
 #include "scene/material.hpp"
 #include <set>
@@ -42,9 +43,10 @@ std::map<NodeIndex, VisibilityRange> visibility_ranges(const Builder& builder) {
 Variant animated_material(Builder& builder, const TreeNode& node, const std::string& property,
                           const Material& material) {
     const auto copy_for = [&](const TreeNode& owner) -> Variant {
-        Properties properties = standard_material(builder.project, material);
+        Properties properties = (material.shading ? shader_material : standard_material)(builder.project, material);
         properties.replace("resource_name", Variant::string(fmt::format("{} {}", material.name, owner.object)))
             .set("resource_local_to_scene", true);
+        if (material.shading) return embedded_resource("ShaderMaterial", std::move(properties));
         if (material.emission == Vec3(0) && !material.emission_map)
             properties.set("emission_enabled", true)
                 .set("emission_energy_multiplier", material.emission_strength, 1.0F);

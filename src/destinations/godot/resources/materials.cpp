@@ -4,6 +4,8 @@
 #include "convert/source_paths.hpp"
 #include "destinations/godot/resources/imports.hpp"
 
+#include "convert/material/material.hpp"
+#include "destinations/godot/shaders/shader_material.hpp"
 #include <algorithm>
 #include <cmath>
 
@@ -26,14 +28,7 @@ void set_render_state(Properties& properties, const Material& material) {
     // In the order of BlendMode and CullMode.
     constexpr int blend_modes[] = {0, 0, 4, 1, 3, 2};
     constexpr int cull_modes[] = {2, 1, 0};
-    constexpr int queues_per_priority = 8;
-    properties
-        .set("render_priority",
-             blends ? std::clamp((state.queue - RenderState::transparent_queue + queues_per_priority - 1) /
-                                     queues_per_priority,
-                                 -128, 127)
-                    : 0,
-             0)
+    properties.set("render_priority", render_priority(state), 0)
         .set("transparency",
              blends || !state.draws_color ? 1
              : state.clips                ? 2
@@ -96,7 +91,7 @@ void set_sampling(Properties& properties, const Material& material) {
             .set("texture_repeat", map->wrap_u != Wrap::clamp || map->wrap_v != Wrap::clamp, true);
 }
 
-void report_material_losses(Report& report, const Material& material) {
+std::set<std::string_view> standard_losses(const Material& material) {
     std::set<std::string_view> losses;
     for (const TextureUse* map : {&material.base_color_map, &material.normal_map, &material.metallic_roughness_map,
                                   &material.emission_map, &material.occlusion_map}) {
@@ -112,15 +107,21 @@ void report_material_losses(Report& report, const Material& material) {
     if (material.toon) losses.insert("a toon shader's shade colour, rim and outline");
     if (material.occlusion_map && material.occlusion_strength > 0 && material.occlusion_strength < 1)
         losses.insert("occlusion at less than full strength");
-    if (material.render_state().depth_test == DepthTest::farther) losses.insert("a reversed depth test");
-    for (const std::string_view loss : losses)
-        report.warn(Code::approximated, {material.source.path, material.name},
-                    fmt::format("a StandardMaterial3D cannot show {}", loss));
+    const RenderState state = material.render_state();
+    if (state.depth_test == DepthTest::farther) losses.insert("a reversed depth test");
+    if (state.clips && state.blend != BlendMode::opaque) losses.insert("clipping together with blending");
+    return losses;
 }
 
 } // namespace
 
 Properties standard_material(Project& project, const Material& material) {
+    if (material.shading) return standard_material(project, with_maps(material));
+    for (const std::string_view loss : standard_losses(material)) {
+        project.context.report.warn(Code::approximated, {material.source.path, material.name},
+                                    fmt::format("a StandardMaterial3D cannot show {}", loss));
+        if (material.origin) project.context.report.count_material(material.shader, ShaderMapping::approximate, 0);
+    }
     Properties properties;
     properties.set("resource_name", Variant::string(material.name));
     set_render_state(properties, material);
@@ -141,9 +142,10 @@ ResourcePtr material_resource(Project& project, const std::shared_ptr<const Mate
     if (!material) return nullptr;
     if (!material->source.asset) return embedded_resource("StandardMaterial3D", standard_material(project, *material));
     return project.context.cache<MaterialFiles>().get(material, [&] {
-        report_material_losses(project.context.report, *material);
         const std::string path =
             path_after_source(project.context, key_of(material->source), material->name, "materials");
+        if (material->shading || !standard_losses(*material).empty())
+            return project.save(path + ".material.tres", "ShaderMaterial", shader_material(project, *material));
         return project.save(path + ".material.tres", "StandardMaterial3D", standard_material(project, *material));
     });
 }

@@ -1,4 +1,4 @@
-#include "assets/shader/graph_file.hpp"
+#include "assets/shader/graph/graph_file.hpp"
 
 #include "formats/json_reader.hpp"
 

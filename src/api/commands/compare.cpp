@@ -32,6 +32,8 @@ std::vector<Output> outputs_of(const std::string& folder) {
             if (!is_converted_root(row)) continue;
             const RelativePath file = relative_path(row["file"].text());
             if (file.led_outside) fail(Code::unsafe_path, "{} leads out of the folder", row["file"].text());
+            if (file.text.ends_with(".tscn"))
+                fail(Code::unsupported, "Godot scenes cannot be compared; convert both inputs with --format glb");
             outputs.push_back(
                 {std::string(row["source"].text()), std::string(row["name"].text()), folder + '/' + file.text});
         }

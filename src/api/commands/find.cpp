@@ -5,18 +5,33 @@
 #include "scene/permanent_id.hpp"
 #include "storage/output_folder.hpp"
 
+#include "api/read_back/godot_nodes.hpp"
 #include <set>
 
 namespace unprefab {
 namespace {
 
-Value read_document(const OutputFolder& folder, std::string_view file, Arena& arena) {
+Bytes read_output(const OutputFolder& folder, std::string_view file) {
     return in_file(file, [&] {
         const std::optional<Bytes> bytes = folder.read(file);
         if (!bytes)
             fail(Code::missing_asset, "it is not in {}; give a folder that `unprefab convert` wrote", folder.path());
-        return read_json_of(*source_of(*bytes), arena);
+        return *bytes;
     });
+}
+
+Value read_document(const OutputFolder& folder, std::string_view file, Arena& arena) {
+    const Bytes bytes = read_output(folder, file);
+    return in_file(file, [&] { return read_json_of(*source_of(bytes), arena); });
+}
+
+std::string matches_in_godot_scene(const Bytes& scene, std::string_view file, std::string_view query) {
+    const std::optional<PermanentId> id = parse_id(query) ? parse_id(query) : named_id(query);
+    std::string lines;
+    for (const GodotNode& node : read_godot_nodes(scene.text()))
+        if ((id && node.id == text_of(*id)) || equal_ignoring_case(node.name, query))
+            lines += fmt::format("{}\t{}\t{}\n", printable(node.id), printable(file), printable(node.path));
+    return lines;
 }
 
 /// For each node; the number of nodes for one that has no parent.
@@ -72,7 +87,9 @@ Outcome find_object(const std::string& output, const std::string& id_or_name, co
             const std::string_view file = row["file"].text();
             report.attempt(Level::warning, {file}, [&] {
                 Arena arena;
-                const std::string lines = matches_in(read_document(folder, file, arena), file, id_or_name);
+                const std::string lines = file.ends_with(".tscn")
+                                              ? matches_in_godot_scene(read_output(folder, file), file, id_or_name)
+                                              : matches_in(read_document(folder, file, arena), file, id_or_name);
                 is_found |= !lines.empty();
                 print(lines);
             });

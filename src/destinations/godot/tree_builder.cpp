@@ -29,6 +29,8 @@ void set_followers(Builder& builder) {
 Tree build_tree(Project& project, const Root& root, Scene& scene) {
     replace_zero_scales(scene);
     hang_all_meshes(scene);
+    // The tops of a combined scene's parts hold GameObjects, as other helpers never do.
+    for (Node& node : scene.nodes) node.is_helper &= node.parent != no_node;
     Builder builder(project, root, scene);
     add_custom_materials(scene, builder.tree.side_products);
 

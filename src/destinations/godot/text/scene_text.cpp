@@ -65,7 +65,9 @@ private:
             if (!before || before.mapped()->value != property.value)
                 table_.append_property(lines, property.name, property.value);
         }
-        for (const auto& [name, property] : inherited) table_.append_property(lines, name, property->usual);
+        for (const auto& [name, property] : inherited)
+            // A material goes with its surface, and Godot refuses to clear one that is gone.
+            if (!name.starts_with("surface_material_override/")) table_.append_property(lines, name, property->usual);
         return lines;
     }
 

@@ -6,7 +6,7 @@ BUILD := build/$(PRESET)
 PYTHON_TESTS := tests/e2e $(if $(filter release,$(PRESET)),tests/peers)
 WEB_TOOLS := $(CURDIR)/build/web-packages/node_modules/.bin
 
-.PHONY: all configure-tests test install wheel deb test-packages web test-web windows test-windows lint format clean \
+.PHONY: all configure-tests test install wheel deb test-packages web test-web test-blender windows test-windows lint format clean \
 	web-packages
 
 all: $(BUILD)/build.ninja
@@ -50,6 +50,15 @@ web: build/wasm/build.ninja web-packages
 
 test-web: all web
 	UNPREFAB=$(BUILD)/unprefab build/python/bin/pytest --quiet tests/browser
+
+# Blender's package has an environment of its own, since it needs Python 3.11 and an older NumPy than the tests.
+build/blender/installed: tests/blender/requirements.txt
+	python3.11 -m venv build/blender
+	build/blender/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement $<
+	touch $@
+
+test-blender: all build/blender/installed
+	UNPREFAB=$(BUILD)/unprefab BLENDER_PYTHON=build/blender/bin/python build/python/bin/pytest --quiet tests/blender
 
 windows: build/windows/build.ninja
 	cmake --build build/windows

@@ -43,6 +43,8 @@ void add_convert(Command& program) {
                    "once writes a clip only for the first object that plays it (default: each)");
     command.flag("--apply-scale", options.apply_scale,
                  "Give rigs and their clips unit scale; nothing moves in the world");
+    command.flag("--blender-extras", options.blender_extras,
+                 "Write extras.unity so that Blender keeps it a dictionary");
     command.positive("--max-texture-size", options.max_texture_size,
                      "Scale larger images down to this many pixels a side");
     command.option("--custom-shader", options.custom_shaders,

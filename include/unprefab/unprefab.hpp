@@ -101,6 +101,8 @@ struct ConvertOptions {
     std::vector<std::string> license;
     /// An image file, or "none".
     std::string thumbnail;
+    /// `extras.unity` holds only what a custom property of Blender's can.
+    bool blender_extras = false;
 };
 
 struct FormatInfo {

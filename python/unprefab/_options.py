@@ -46,6 +46,7 @@ class ConvertOptions(InputOptions, total=False):
     license: Texts
     thumbnail: StrPath
     apply_scale: bool
+    blender_extras: bool
     animations: Literal["each", "once"]
     name_id: Texts
     vertex_colors: Texts

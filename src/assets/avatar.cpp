@@ -37,13 +37,18 @@ void read_twist_shares(HumanAvatar& avatar, Value fields) {
 
 /// Checks the map, drops the nodes that no human bone hangs on, and shares out the mass.
 void check_and_prune_bones(HumanAvatar& avatar) {
+    const auto require = [&](HumanBone bone) {
+        if (!avatar.has(bone))
+            fail(Code::unsupported, "the humanoid Avatar has no {} bone; map it in Unity's Rig tab", name_of(bone));
+    };
+    // A map that was guessed starts from these, and lacks the others for want of one of them.
+    std::ranges::for_each(std::array{left_hand, right_hand, left_foot, right_foot, head}, require);
     std::vector<bool> is_needed(avatar.skeleton.size());
     for (const HumanBone bone : human_bones()) {
         // The root is the Animator's own object, and a node stands for one bone at most.
         if (avatar.nodes[bone] == 0 || std::ranges::count(avatar.nodes.items, avatar.nodes[bone]) > 1)
             avatar.nodes[bone] = unmapped;
-        if (is_required(bone) && !avatar.has(bone))
-            fail(Code::unsupported, "the humanoid Avatar has no {} bone; map it in Unity's Rig tab", name_of(bone));
+        if (is_required(bone)) require(bone);
         for (uint32_t node = avatar.nodes[bone]; node != unmapped; node = avatar.skeleton[node].parent)
             is_needed[node] = true;
         avatar.masses[avatar.has(bone) ? bone : mapped_parent(avatar, bone)] += traits_of(bone).mass;

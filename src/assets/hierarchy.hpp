@@ -18,8 +18,10 @@ struct Component {
     Value fields;
     ObjectIndex owner = no_object; ///< no_object for a scene's settings
     uint32_t entry = 0;            ///< its index in the Expansion
+    /// Set by Hierarchy::set_enabled.
+    std::optional<bool> is_switched_on;
 
-    bool is_enabled() const { return fields["m_Enabled"].flag(true); }
+    bool is_enabled() const { return is_switched_on.value_or(fields["m_Enabled"].flag(true)); }
 };
 
 struct GameObject {
@@ -85,6 +87,13 @@ public:
     std::vector<PlacedPrefab> prefab_instances() const;
     /// The entry, counted from the instance's first, that a `target` of its modification names; else nothing.
     std::optional<uint32_t> entry_in(const PlacedPrefab& instance, Value target) const;
+
+    // What a script or a clip changes once the game runs.
+    void set_active(ObjectIndex index, bool is_active) { objects_[index].is_active_self = is_active; }
+    void set_local(ObjectIndex index, const Transform& local) { objects_[index].local = local; }
+    void set_enabled(const Component& component, bool is_enabled) {
+        components_[&component - components_.data()].is_switched_on = is_enabled;
+    }
 
 private:
     void add_subtrees();

@@ -44,6 +44,8 @@ uint64_t Library::stamp_of_asset(std::string_view source) const {
         stamp.add(Report().attempt(Level::info, {}, [&] {
             stamp.add(stamp_of_data(*asset)).add(asset->meta ? stamp_of_content(*asset->meta) : 0);
             if (asset->meta_data) stamp.add(stamp_of_content(*asset->meta_data));
+            const auto preview = asset->volume->previews.find(asset->stored_path);
+            if (preview != asset->volume->previews.end()) stamp.add(stamp_of_content(*preview->second));
         }));
     }
     return stamp.value;

@@ -73,6 +73,7 @@ struct ConvertSettings {
     /// Whether only the first of the objects that play a clip gets it.
     bool animations_once = false;
     AvatarOptions avatar;
+    bool blender_extras = false;
 };
 
 } // namespace unprefab

@@ -39,9 +39,9 @@ std::span<const Destination> destinations() {
         {Format::vrm0,
          "vrm0",
          ".vrm",
-         vrm_settings,
-         {drop_area_lights, report_gltf_losses, fit_materials_to_meshes, lower_for_vrm},
-         write_vrm_output},
+         vrm0_settings,
+         {drop_area_lights, report_gltf_losses, fit_materials_to_meshes, lower_for_vrm0},
+         write_vrm0_output},
         {Format::godot, "godot", ".tscn", godot_settings, {}, nullptr, godot_writer},
     };
     return table;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/math.hpp"
-#include "scene/node_index.hpp"
+#include "scene/avatar_meta.hpp"
+#include "scene/expression.hpp"
 
 #include <array>
 #include <optional>
@@ -10,33 +10,32 @@
 
 namespace unprefab {
 
-/// A face that morph targets make.
-struct Expression {
-    struct Bind {
-        NodeIndex node = no_node;
-        uint32_t target = 0;
-        float weight = 1;
+/// How the eyes follow a target.
+struct LookAt {
+    /// A target `input` degrees away gives the whole `output`: degrees of the eyes' bones, or an expression's weight.
+    struct Range {
+        float input = 90;
+        float output = 10;
+        /// From 0 to 1: the time, value and both slopes of each key. Empty for a straight line.
+        std::vector<float> curve;
     };
+    enum Direction { inwards, outwards, down, up };
 
-    /// One of VRM's, such as `aa` or `blink`, when it is a preset.
-    std::string name;
-    bool is_preset = true;
-    std::vector<Bind> binds;
+    bool uses_expressions = false;
+    std::array<Range, 4> ranges;
 };
 
-/// How far the eyes' bones turn, in degrees.
-struct EyeRange {
-    float inwards = 0;
-    float outwards = 0;
-    float down = 0;
-    float up = 0;
-};
+/// Whose cameras see a mesh, in VRM's order.
+enum class FirstPerson { automatic, both, third_person_only, first_person_only };
 
 /// A sphere, or a capsule when its ends differ. The ends are in the node's space, and the radius in metres.
 struct SpringCollider {
     NodeIndex node = no_node;
     std::array<Vec3, 2> ends{};
     float radius = 0;
+    bool keeps_inside = false;
+    /// Set for a plane through the first end.
+    std::optional<Vec3> normal;
 };
 
 /// A chain that swings, with VRM's parameters.
@@ -53,27 +52,33 @@ struct Spring {
     std::vector<Joint> joints;
     /// Indices into Avatar::colliders.
     std::vector<uint32_t> colliders;
-    /// Whether it stays still when the avatar moves as a whole.
-    bool ignores_travel = false;
+    /// It stays still when this node moves with all below it. It may be no_node.
+    NodeIndex center = no_node;
+    /// Empty if it goes by its first joint's.
+    std::string name;
 };
 
-/// A node that takes on a share of another's rotation.
+/// A node that takes on a share of another's rotation, or turns towards it.
 struct RotationConstraint {
     NodeIndex source = no_node;
     float weight = 1;
     /// Set when only the roll about this axis of its own, from 0 to 2, is taken.
     std::optional<int> roll_axis;
+    /// Set when this axis of its own points at the source.
+    std::optional<Vec3> aim_axis;
 };
 
 /// What makes a scene an avatar. Its first node is its one top, and it stands in T-pose.
 struct Avatar {
+    AvatarMeta meta;
     /// By Unity's names, such as LeftUpperArm.
     std::vector<std::pair<std::string, NodeIndex>> bones;
     std::vector<Expression> expressions;
     /// Between the eyes, in the scene's space.
     Vec3 view_point{0};
-    /// Nothing for the usual range.
-    std::optional<EyeRange> eye_range;
+    /// Nothing for the usual range of the eyes' bones.
+    std::optional<LookAt> look_at;
+    std::vector<std::pair<NodeIndex, FirstPerson>> first_person;
     std::vector<SpringCollider> colliders;
     std::vector<Spring> springs;
     std::vector<std::pair<NodeIndex, RotationConstraint>> constraints;
@@ -86,8 +91,11 @@ void for_each_avatar_node(Avatar& avatar, Visit visit) {
     for (Expression& expression : avatar.expressions)
         for (Expression::Bind& bind : expression.binds) visit(bind.node);
     for (SpringCollider& collider : avatar.colliders) visit(collider.node);
-    for (Spring& spring : avatar.springs)
+    for (auto& [node, seen_by] : avatar.first_person) visit(node);
+    for (Spring& spring : avatar.springs) {
         for (Spring::Joint& joint : spring.joints) visit(joint.node);
+        if (spring.center != no_node) visit(spring.center);
+    }
     for (auto& [node, constraint] : avatar.constraints) {
         visit(node);
         visit(constraint.source);

@@ -75,6 +75,8 @@ struct Toon {
     Vec3 outline_color{0};
     float outline_lighting_mix = 1;
     bool blends_with_depth_write = false;
+    /// Its place among the blended materials of an avatar, from -9 to 9.
+    int render_queue_offset = 0;
 };
 
 /// All values of a material whose shader the user will write anew.

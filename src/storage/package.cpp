@@ -28,12 +28,13 @@ std::string member_path(const TarMember& member) {
     return path;
 }
 
-/// The members of one GUID's folder. Previews are of no use.
+/// The members of one GUID's folder.
 struct Entry {
     Source pathname;
     Source asset;
     Source meta;
     Source meta_data;
+    Source preview;
     bool is_cut = false;
 };
 
@@ -41,7 +42,8 @@ std::map<std::string, Entry> entries_of(const std::vector<TarMember>& members, c
     constexpr std::pair<std::string_view, Source Entry::*> roles[] = {{"pathname", &Entry::pathname},
                                                                       {"asset", &Entry::asset},
                                                                       {"asset.meta", &Entry::meta},
-                                                                      {"metaData", &Entry::meta_data}};
+                                                                      {"metaData", &Entry::meta_data},
+                                                                      {"preview.png", &Entry::preview}};
     std::map<std::string, Entry> entries;
     for (const TarMember& member : members) {
         const std::string path = member_path(member);
@@ -90,6 +92,7 @@ void add_entries(const std::map<std::string, Entry>& entries, Volume& volume, St
                 report.inform(Code::repaired, {volume.name, path}, "an asset has no .meta, so defaults are used");
         }
         if (meta) volume.files.push_back({path + ".meta", std::move(meta)});
+        if (entry.preview) volume.previews.emplace(path, entry.preview);
         if (entry.asset) volume.files.push_back({std::move(path), entry.asset, entry.meta_data});
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 
+#include <map>
 #include <vector>
 
 namespace unprefab {
@@ -31,6 +32,8 @@ struct Volume {
     /// Of a bundle, as its header spells it.
     std::string unity_version;
     std::vector<StoredFile> files; // sorted by path
+    /// Of a .unitypackage: the PNG that Unity drew of a file, by that file's path.
+    std::map<std::string, Source, std::less<>> previews;
 };
 
 } // namespace unprefab

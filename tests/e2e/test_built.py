@@ -98,6 +98,25 @@ def test_an_extracted_mesh_has_the_bones_of_an_avatar(project: Project, unprefab
     assert extracted_skeleton(unprefab, project)[0] == {"Shape/Hips/Head": 3, "Shape/Hips": 1}
 
 
+def test_an_extracted_skin_stands_as_its_bones_do(project: Project, unprefab: Program) -> None:
+    asset = skinned_triangle(project, "")
+    (mesh,) = asset.objects
+    hips = asset.thing("Hips", asset.thing("Armature", rotation=(-0.7, 0.05, 0, 0.7)))
+    asset.component(asset.thing("Body"), "SkinnedMeshRenderer", m_Mesh=ref(mesh), m_Bones=[ref(hips.transform)] * 2)
+    gltf = unprefab.write("extract", project, "--type", "mesh").validate().gltf("Shape")
+    assert gltf.world(gltf.index("Shape"))[:3, 2] == approx([0, 1, 0], abs=1e-6)
+
+
+def test_a_skin_that_nothing_places_is_stood_up_by_its_outline(project: Project, unprefab: Program) -> None:
+    identity = {f"e{row}{column}": int(row == column) for row in range(4) for column in range(4)}
+    points = [(0, -0.1, 0), (0, 0.1, 0), (0, 0, 2)]
+    triangle_mesh(project, points, m_BindPose=[identity], m_Skin=[{"weight[0]": 1, "boneIndex[0]": 0}] * 3)
+    output = unprefab.write("extract", project, "--type", "mesh").validate()
+    gltf = output.gltf("Shape")
+    assert gltf.world(gltf.index("Shape"))[:3, 2] == approx([0, 1, 0], abs=1e-6)
+    assert any("outline" in entry["message"] for entry in output.entries("approximated"))
+
+
 def test_bones_that_nothing_names_are_numbered(project: Project, unprefab: Program) -> None:
     skinned_triangle(project, path_hashes("a", "b"))
     joints, output = extracted_skeleton(unprefab, project)

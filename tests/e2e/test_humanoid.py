@@ -98,6 +98,30 @@ def test_root_motion_is_in_units_of_the_avatar_and_can_be_dropped(project, unpre
     assert place(in_place, "Hips", 1)[:3, 3] == approx([0, 2, 0], abs=0.01)
 
 
+def test_loop_pose_closes_the_cycle_and_keeps_its_travel(project, unprefab):
+    model(project, "Knight")
+    values = T_POSE | {"Left Forearm Stretch": (1, 0), "RootT.z": (0, 2), "RootT.y": (1, 1.2)}
+    muscle_clip(project, "Walk", values, m_LoopTime=1, m_LoopBlend=1, m_LoopBlendPositionY=1)
+    walk = play(unprefab, project, "Knight", "Walk")
+    assert reach(walk, "LeftLowerArm", "LeftHand") == approx([-0.3, 0, 0], abs=0.005)
+    scale = walk.gltf.nodes[0]["extras"]["unity"]["humanoid"]["scale"]
+    assert place(walk, "Hips", 1)[:3, 3] == approx([0, 1, 2 * scale], abs=0.005)
+
+
+def test_root_offsets_turn_and_lower_the_body_and_a_cycle_can_start_later(project, unprefab):
+    model(project, "Knight")
+    values = T_POSE | {"RootT.z": (0, 1), "Head Turn Left-Right": (0, 1)}
+    muscle_clip(project, "Plain", values)
+    muscle_clip(project, "Offset", values, m_OrientationOffsetY=90, m_Level=0.25, m_KeepOriginalOrientation=1)
+    muscle_clip(project, "Later", values, m_LoopTime=1, m_CycleOffset=0.3)
+    plain, offset, later = (play(unprefab, project, "Knight", name) for name in ("Plain", "Offset", "Later"))
+    scale = plain.gltf.nodes[0]["extras"]["unity"]["humanoid"]["scale"]
+    assert place(offset, "Hips", 1)[:3, 3] == approx([-scale, 1 - 0.25 * scale, 0], abs=0.005)
+    for time, source in [(0.2, 0.5), (0.9, 0.2)]:
+        assert place(later, "Head", time)[:3, :3] == approx(place(plain, "Head", source)[:3, :3], abs=0.005)
+        assert place(later, "Hips", time) == approx(place(plain, "Hips", time), abs=0.005)
+
+
 def test_a_clip_without_a_root_moves_only_its_own_bones(project, unprefab):
     model(project, "Knight")
     muscle_clip(project, "Nod", {"Head Nod Down-Up": (0, 1)})
@@ -222,7 +246,7 @@ def test_a_retargeted_take_matches_its_muscle_clip_on_another_model(corpus, unpr
     folder = corpus / "humanoid/kenney"
     clips = ["--clip", folder / f"{clip}.anim", "--clip", folder / f"{take}.fbx"]
     gltf = unprefab.convert(folder / "characterMedium.fbx", *clips).validate().gltf("characterMedium")
-    muscles, retargeted = Playback(gltf, clip), Playback(gltf, f"Root|{take.title()}")
+    muscles, retargeted = Playback(gltf, clip), Playback(gltf, take.title())
     distances = [
         100 * np.linalg.norm(place(muscles, bone, time)[:3, 3] - place(retargeted, bone, time)[:3, 3]) / KENNEY_HEIGHT
         for bone in bone_map(gltf)

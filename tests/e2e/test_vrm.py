@@ -1,91 +1,17 @@
 """Avatars as VRM."""
 
-import json
-import struct
-import subprocess
+import io
+import tarfile
 
 import numpy as np
 import pytest
-from humanoid_model import add_bones, character, model, skeleton
-from program import ROOT
+from doll import HEAD, LEFT_HAND, Doll, add_skin, corners, in_three_vrm, mtoon, springs_of
+from humanoid_model import add_bones, fbx, model, skeleton
+from PIL import Image
 from pytest import approx
-from unity_project import CUBE, DEFAULT_MATERIAL, Project, ref, vector
+from unity_project import CUBE, Project, guid_of, ref, vector
 
 PARENT_CONSTRAINT, ROTATION_CONSTRAINT = 1773428102, 1818360609
-HEAD, LEFT_HAND = "Doll/Hips/Spine/Spine1/Neck/Head", "Doll/Hips/Spine/Spine1/LeftArm/LeftForeArm/LeftHand"
-
-
-def add_skin(project, prefab, top, name, bones, shapes=(), weights=()):
-    """A triangle on the last of the bones. Each blend shape moves its first corner up by 1."""
-    asset = project.asset(f"Assets/{name}.asset")
-    channels = [{"stream": 0, "offset": 0, "format": 0, "dimension": 3 * (index == 0)} for index in range(8)]
-    points = struct.pack("<9f", 0, 0, 0, 0.1, 0, 0, 0, 0.1, 0).hex()
-    fields = {
-        "m_Name": name,
-        "serializedVersion": 8,
-        "m_SubMeshes": [{"firstByte": 0, "indexCount": 3, "topology": 0}],
-        "m_IndexBuffer": "000001000200",
-        "m_VertexData": {"m_VertexCount": 3, "m_Channels": channels, "_typelessdata": points},
-        "m_BindPose": [{f"e{row}{column}": int(row == column) for row in range(4) for column in range(4)}] * len(bones),
-        "m_Skin": [{"weight[0]": 1, "boneIndex[0]": len(bones) - 1}] * 3,
-        "m_Shapes": {
-            "vertices": [{"vertex": vector(0, 1, 0), "index": 0}] * len(shapes),
-            "shapes": [{"firstVertex": index, "vertexCount": 1} for index in range(len(shapes))],
-            "channels": [{"name": shape, "frameIndex": index, "frameCount": 1} for index, shape in enumerate(shapes)],
-            "fullWeights": [100] * len(shapes),
-        },
-    }
-    return prefab.component(
-        prefab.thing(name, top),
-        "SkinnedMeshRenderer",
-        m_Mesh=ref(asset.add("Mesh", fields), asset.guid),
-        m_Bones=[ref(bone.transform) for bone in bones],
-        m_Materials=[DEFAULT_MATERIAL],
-        m_BlendShapeWeights=list(weights),
-    )
-
-
-def corners(gltf, path):
-    """Of a skinned triangle, in Unity's axes."""
-    skin, attributes = gltf.json["skins"][gltf.node(path)["skin"]], gltf.primitives(path)[0]["attributes"]
-    joint = gltf.accessor(attributes["JOINTS_0"])[0, 0]
-    matrix = gltf.world(skin["joints"][joint]) @ gltf.accessor(skin["inverseBindMatrices"])[joint].reshape(4, 4).T
-    return (gltf.accessor(attributes["POSITION"]) @ matrix[:3, :3].T + matrix[:3, 3]) * [-1, 1, 1]
-
-
-def in_three_vrm(gltf):
-    command = ["node", ROOT / "tests/e2e/load_vrm.mjs", ROOT / "build/node", gltf.path]
-    return json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
-
-
-def springs_of(gltf):
-    springs = gltf.json["extensions"]["VRMC_springBone"]["springs"]
-    return {tuple(gltf.nodes[joint["node"]]["name"] for joint in spring["joints"]): spring for spring in springs}
-
-
-class Doll:
-    """A humanoid whose arms droop, with a face."""
-
-    def __init__(self, project, **top_fields):
-        self.project, self.skeleton = project, skeleton(droop=0.75)
-        avatar = model(project, "Model", self.skeleton)
-        self.prefab, self.bones = character(project, "Doll", avatar, self.skeleton, **top_fields)
-        self.top = self.bones[None]
-        shapes = ["Smile", "Open", "Shut"]
-        self.face = add_skin(project, self.prefab, self.top, "Face", [self.bones["Head"]], shapes, [50, 25, 0])
-
-    def script(self, owner, **fields):
-        return ref(self.prefab.component(owner, "MonoBehaviour", m_Enabled=1, **fields))
-
-    def chain(self, parent, *names):
-        things = [parent]
-        for name in names:
-            things.append(self.prefab.thing(name, things[-1], position=(0, -0.1, 0)))
-        return things[1:]
-
-    def convert(self, unprefab, *options):
-        self.output = unprefab.convert(self.project, "--format", "vrm", *options).validate()
-        return self.output.gltf("Doll")
 
 
 @pytest.fixture
@@ -134,7 +60,7 @@ def test_the_descriptor_gives_expressions_eyes_and_view_point(doll, unprefab):
     )
     gltf = doll.convert(unprefab)
     vrm = gltf.json["extensions"]["VRMC_vrm"]
-    assert in_three_vrm(gltf)["expressions"] == {"aa": ["Open"], "blink": ["Shut"], "PP": ["Smile"]}
+    assert in_three_vrm(gltf)["expressions"] == {"aa": ["Open"], "blink": ["Shut"], "PP": ["Smile"], "happy": ["Smile"]}
     assert any("expression ee" in entry["message"] for entry in doll.output.entries("not-converted"))
     assert vrm["lookAt"]["offsetFromHeadBone"] == approx([0, 0.05, 0.08], abs=1e-4)
     assert vrm["lookAt"]["rangeMapVerticalUp"]["outputScale"] == approx(10, abs=0.01)
@@ -150,7 +76,7 @@ def test_phys_bones_and_dynamic_bones_become_springs(doll, unprefab):
     doll.chain(hair, "B1")
     ignored, _ = doll.chain(hair, "Pin", "PinTip")
     shape = {"radius": 0.1, "height": 0.6, "position": vector(0.5, 0, 0), "rotation": vector(0, 0, 0, 1)}
-    capsule, plane = (doll.script(doll.bones["Neck"], shapeType=kind, **shape) for kind in (1, 2))
+    capsule, plane = (doll.script(doll.bones[on], shapeType=kind, **shape) for on, kind in [("Neck", 1), ("Hips", 2)])
     doll.script(
         hair,
         rootTransform=ref(0),
@@ -168,10 +94,11 @@ def test_phys_bones_and_dynamic_bones_become_springs(doll, unprefab):
     assert springs.keys() == {("A1", "A2", "A2_end"), ("B1", "B1_end"), ("Tail", "TailTip")}
     joint = springs["B1", "B1_end"]["joints"][0]
     assert (joint["stiffness"], joint["dragForce"], joint["hitRadius"]) == approx((6, 0.25, 0.02), abs=1e-4)
-    assert (springs["Tail", "TailTip"]["center"], springs["B1", "B1_end"]["colliderGroups"]) == (0, [0])
-    (collider,) = gltf.json["extensions"]["VRMC_springBone"]["colliders"]
+    assert (springs["Tail", "TailTip"]["center"], springs["B1", "B1_end"]["colliderGroups"]) == (0, [0, 1])
+    collider, floor = gltf.json["extensions"]["VRMC_springBone"]["colliders"]
     assert collider["shape"]["capsule"]["tail"] == approx([-0.5, 0.2, 0])
-    assert any("plane" in entry["message"] for entry in doll.output.entries("not-converted"))
+    plane = floor["extensions"]["VRMC_springBone_extended_collider"]["shape"]["plane"]
+    assert (plane["offset"], plane["normal"]) == (approx([-0.5, 0, 0]), approx([0, 1, 0]))
     loaded = in_three_vrm(gltf)
     assert loaded["joints"] == 4 and loaded["degreesWhileMoving"] > 1 > loaded["degreesAtRest"]
 
@@ -316,3 +243,114 @@ def test_a_rotation_constraint_on_no_axis_is_idle_and_one_on_two_is_reported(dol
     node = doll.convert(unprefab).node(LEFT_HAND.replace("LeftHand", "Twist"))
     assert ("VRMC_node_constraint" in node.get("extensions", {})) == bool(axes)
     assert any("two axes" in entry["message"] for entry in doll.output.entries("approximated")) == bool(axes)
+
+
+@pytest.mark.parametrize(("carrier", "is_reported"), [("LeftForeArm", False), ("Head", True)])
+def test_a_rotation_constraint_that_vrm_cannot_say_is_reported(doll, unprefab, carrier, is_reported):
+    (prop,) = doll.chain(doll.bones[carrier], "Prop")
+    sources = [{"sourceTransform": ref(doll.bones["LeftHand"].transform), "weight": 1}]
+    doll.prefab.component(prop, "RotationConstraint", ROTATION_CONSTRAINT, m_Active=1, m_Weight=1, m_Sources=sources)
+    doll.convert(unprefab)
+    assert doll.says("which VRM cannot say") == is_reported
+
+
+@pytest.mark.parametrize(("version", "front"), [("vrm", 1), ("vrm0", -1)])
+def test_a_mirrored_skin_keeps_its_front(doll, project, unprefab, version, front):
+    wings = doll.prefab.thing("Wings", doll.top, scale=(-1, 1, 1))
+    add_skin(project, doll.prefab, wings, "Wing", [doll.prefab.thing("Bone", wings)])
+    gltf = doll.convert(unprefab, version=version)
+    order = gltf.accessor(gltf.primitives("Doll/Wings/Wing")[0]["indices"]).ravel()
+    a, b, c = (corners(gltf, "Doll/Wings/Wing") * [-1, 1, 1])[order]
+    assert np.sign(np.cross(b - a, c - a)[2]) == front
+
+
+def test_render_queues_order_blended_materials(doll, project, unprefab):
+    for name, mode, queue in [("Iris", 2, 3000), ("Shine", 2, 3500), ("Hair", 3, 2501), ("Veil", 3, 2600)]:
+        doll.prefab.thing(name, doll.top, mesh=CUBE, materials=[mtoon(project, name, queue, {"_BlendMode": mode})])
+    toons = {row["name"]: row["extensions"]["VRMC_materials_mtoon"] for row in doll.convert(unprefab).json["materials"]}
+    offsets = {name: toon.get("renderQueueOffsetNumber", 0) for name, toon in toons.items()}
+    assert offsets == {"Skin": 0, "Iris": -1, "Shine": 0, "Hair": 0, "Veil": 1}
+
+
+@pytest.mark.parametrize("lacking", ["RightFoot", "LeftHand"])
+def test_a_missing_bone_is_named(project, unprefab, lacking):
+    bones = [bone for bone in skeleton() if bone[0] != lacking]
+    prefab = project.asset("Assets/Doll.prefab")
+    prefab.component(prefab.thing("Doll", mesh=CUBE), "Animator", 95, m_Avatar=model(project, "Model", bones))
+    output = unprefab.convert(project, "--format", "vrm", status=1)
+    assert f"no {lacking} bone" in output.entries("unsupported")[0]["message"]
+
+
+def test_a_bone_named_like_a_mesh_has_the_number_that_the_t_pose_gives_it(project, unprefab):
+    # The mesh Head is the one triangle of the node beside the skeleton.
+    shape = "Vertices: *9 {\na: 0,0,0,1,0,0,0,1,0\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}"
+    text = fbx(skeleton()).replace('"Model::Marker", "Null"', '"Model::Head", "Mesh"')
+    text = text.replace("Objects: {", f'Objects: {{\nGeometry: 50, "Geometry::", "Mesh" {{\n{shape}\n}}')
+    settings = {"serializedVersion": 22200, "animationType": 3, "avatarSetup": 1, "meshes": {"fileIdsGeneration": 2}}
+    settings["humanDescription"] = {
+        "human": [],
+        "skeleton": [{"name": "Knight"}, {"name": "Head 1", "position": vector(0, 0.1, 0)}],
+    }
+    project.file(
+        "Assets/Knight.fbx",
+        text.replace("Connections: {", 'Connections: {\nC: "OO", 50, 99'),
+        {"ModelImporter": settings},
+    )
+    bones = unprefab.convert(project).gltf("Knight").nodes[0]["extras"]["unity"]["humanoid"]["bones"]
+    assert bones["Head"].endswith("Neck/Head 1")
+
+
+def png(size, color):
+    file = io.BytesIO()
+    Image.new("RGB", size, color).save(file, "PNG")
+    return file.getvalue()
+
+
+def thumbnail_of(gltf):
+    image = gltf.json["images"][gltf.json["extensions"]["VRMC_vrm"]["meta"]["thumbnailImage"]]
+    return Image.open(io.BytesIO(gltf.view(image["bufferView"]).tobytes())).convert("RGBA")
+
+
+def test_options_give_the_name_the_licence_and_a_square_thumbnail(doll, tmp_path, unprefab):
+    (tmp_path / "face.png").write_bytes(png((8, 4), "red"))
+    options = ["--avatar-name", "ドール", "--author", "Ann", "--author", "Bo", "--thumbnail", tmp_path / "face.png"]
+    options += ["--license", "avatarPermission=onlyAuthor", "--license", "cc-by-nc"]
+    gltf = doll.convert(unprefab, *options)
+    meta = gltf.json["extensions"]["VRMC_vrm"]["meta"]
+    assert (meta["name"], meta["authors"], meta["avatarPermission"]) == ("ドール", ["Ann", "Bo"], "onlyAuthor")
+    assert (meta["allowRedistribution"], meta["commercialUsage"]) == (True, "personalNonProfit")
+    assert meta["otherLicenseUrl"] == "https://creativecommons.org/licenses/by-nc/4.0/"
+    picture = thumbnail_of(gltf)
+    assert (picture.size, picture.getpixel((4, 4)), picture.getpixel((4, 0))[3]) == ((8, 8), (255, 0, 0, 255), 0)
+    old = doll.convert(unprefab, *options, version="vrm0").json["extensions"]["VRM"]["meta"]
+    assert (old["title"], old["author"], old["licenseName"], old["texture"]) == ("ドール", "Ann, Bo", "CC_BY_NC", 0)
+
+
+def test_a_packages_preview_is_the_thumbnail(doll, tmp_path, unprefab):
+    with tarfile.open(doll.project.package(tmp_path / "plain.unitypackage")) as plain:
+        with tarfile.open(tmp_path / "Doll.unitypackage", "w:gz") as package:
+            for member in plain:
+                package.addfile(member, plain.extractfile(member))
+            preview = tarfile.TarInfo(f"{guid_of('Assets/Doll.prefab')}/preview.png")
+            preview.size = len(png((4, 4), "blue"))
+            package.addfile(preview, io.BytesIO(png((4, 4), "blue")))
+    arguments = [tmp_path / "Doll.unitypackage", "--format", "vrm"]
+    assert thumbnail_of(unprefab.convert(*arguments).gltf("Doll")).getpixel((0, 0)) == (0, 0, 255, 255)
+    assert "images" not in unprefab.convert(*arguments, "--thumbnail", "none").gltf("Doll").json
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--format", "vrm", "--license", "MIT"], "give CC0"),
+        (["--format", "vrm", "--license", "modification=yes"], "prohibited"),
+        (["--format", "vrm", "--expression", "blink"], "NAME=SHAPE"),
+        (["--format", "vrm", "--expression", "blink=Shut*7"], "from 0 to 1"),
+        (["--format", "vrm", "--parameter", "Hat=maybe"], "NAME=VALUE"),
+        (["--format", "vrm", "--thumbnail", "absent.png"], "absent.png"),
+        (["--author", "Ann"], "--format vrm"),
+        (["--format", "godot", "--apply-scale"], "--apply-scale"),
+    ],
+)
+def test_a_wrong_option_is_refused(doll, unprefab, options, words):
+    assert words in unprefab.convert(doll.project, *options, status=2).stderr

@@ -5,7 +5,14 @@ import { List } from "../ui/list";
 import { problemList } from "./problems";
 
 /** For the formats whose names say little. */
-const labels: Record<string, string> = { glb: "glTF", gltf: "glTF", godot: "Godot 4 project", vrm: "VRM avatars", entities: "Entity lists" };
+const labels: Record<string, string> = {
+  glb: "glTF",
+  gltf: "glTF",
+  godot: "Godot 4 project",
+  vrm: "VRM avatars",
+  vrm0: "VRM 0.x avatars",
+  entities: "Entity lists",
+};
 const kinds = ["scene", "prefab", "model", "mesh"];
 
 /** Of more roots than this, none is ticked at first: all of a game may not fit in a tab. */

@@ -5,18 +5,27 @@
 #include "api/output/file_names.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "convert/animation/animations.hpp"
 #include "convert/animation/clip_search.hpp"
 #include "convert/avatar/avatar.hpp"
+#include "convert/avatar/options.hpp"
 #include "convert/convert_root.hpp"
 #include "convert/id_registry.hpp"
 #include "convert/mesh/color_sets.hpp"
 #include "convert/source_paths.hpp"
 #include "scene/renumbering.hpp"
+#include "scene/unit_scale.hpp"
 #include "storage/portable_path.hpp"
 #include <algorithm>
+#include <set>
 
 namespace unprefab {
 namespace {
+
+AvatarOptions avatar_options_of(const ConvertOptions& options) {
+    return {options.expressions, options.parameters, options.avatar_name,
+            options.authors,     options.license,    options.thumbnail};
+}
 
 ConvertSettings settings_of(const ConvertOptions& options, const RecipeRun& recipe) {
 
@@ -38,8 +47,8 @@ ConvertSettings settings_of(const ConvertOptions& options, const RecipeRun& reci
                              .custom_shaders = options.custom_shaders,
                              .apply_scale = options.apply_scale,
                              .animations_once = options.animations_once,
-                             .avatar = {options.expressions, options.parameters, options.avatar_name, options.authors,
-                                        options.license, options.thumbnail}};
+                             .avatar = avatar_options_of(options),
+                             .blender_extras = options.blender_extras};
     recipe.adjust(settings);
     if (const auto adjust = destination_of(options.format).settings) adjust(options, settings);
     return settings;
@@ -69,6 +78,22 @@ ManifestRow row_of(const Root& root, const std::string& file, const RecipeRun& r
             recipe.metadata_of(root)};
 }
 
+void apply_scale(const Lowering& lowering) {
+    for (const NodeIndex node : give_rigs_unit_scale(lowering.scene))
+        lowering.warn(Code::approximated, node,
+                      "--apply-scale leaves a scale that is uneven, mirrors, or sizes a component such as particles");
+}
+
+/// `written` holds the clips of the earlier parts of a combined scene, and gets those of this one.
+void drop_written_clips(const Lowering& lowering, std::set<ObjectKey>& written) {
+    for (Animation& animation : lowering.scene.animations) {
+        if (written.insert({animation.source.asset, animation.source.file_id}).second) continue;
+        lowering.inform(Code::not_converted, animation.node, std::string(repeated_clip_message));
+        animation.tracks.clear();
+    }
+    remove_tracks(lowering.scene, [](const Track&) { return false; });
+}
+
 } // namespace
 
 Inputs with_files_of_options(const Inputs& inputs, const ConvertOptions& options) {
@@ -81,6 +106,13 @@ void check_option_values(const ConvertOptions& options) {
     try {
         parse_color_rules(options.vertex_colors);
         const IdRegistry ids(options.named_ids);
+        ConvertSettings settings;
+        const Destination& destination = destination_of(options.format);
+        if (destination.settings) destination.settings(options, settings);
+        check_avatar_options(avatar_options_of(options), settings.avatars);
+        if (options.apply_scale && destination.link)
+            fail(Code::wrong_option, "--apply-scale is not for --format {}, where instances share their prefab's rig",
+                 destination.name);
     } catch (const Error& error) {
         throw Error(Code::wrong_option, error.what());
     }
@@ -155,6 +187,7 @@ Scene Conversion::scene_of_root(size_t number) {
     const std::shared_ptr<void> closes_root(nullptr, [&](void*) { skip(number); });
     Scene scene = settings_.avatars ? convert_avatar(context_, root, outfits_) : convert_root(context_, root);
     recipe_.adjust(scene);
+    if (settings_.apply_scale && !settings_.avatars) apply_scale({context_, root.source, scene});
     for (const auto pass : destination_.passes) pass({context_, root.source, scene, root.key.asset});
     return scene;
 }
@@ -168,8 +201,12 @@ Scene Conversion::scene(size_t output) {
                                   [&] { parts[number] = scene_of_root(number); });
     });
     Scene whole{.name = options_.combine};
-    for (std::optional<Scene>& part : parts)
-        if (part) append_scene(whole, std::move(*part));
+    std::set<ObjectKey> clips;
+    for (size_t number = 0; number < parts.size(); ++number) {
+        if (!parts[number]) continue;
+        if (settings_.animations_once) drop_written_clips({context_, roots_[number].source, *parts[number]}, clips);
+        append_scene(whole, std::move(*parts[number]));
+    }
     return whole;
 }
 

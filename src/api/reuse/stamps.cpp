@@ -52,7 +52,7 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     const auto& [output, format, mirror, embed, keep_inactive, keep_origin, outfits, lod, instancing, no_colliders,
                  combine, named_ids, vertex_colors, no_animations, keep_root_motion, clips, max_texture_size,
                  custom_shaders, progress, force, prune, apply_scale, animations_once, expressions, parameters,
-                 avatar_name, authors, license, thumbnail] = options;
+                 avatar_name, authors, license, thumbnail, blender_extras] = options;
     if (rewrite_id || choose_root || map_shader || map_script || color_vertices || decrypt_block) return std::nullopt;
 
     DiskStamp disk;
@@ -68,7 +68,7 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
          {static_cast<int>(format), static_cast<int>(mirror), static_cast<int>(lod), max_texture_size})
         stamp.add(choice);
     for (const bool flag : {embed, keep_inactive, keep_origin, instancing, no_colliders, no_animations,
-                            keep_root_motion, apply_scale, animations_once})
+                            keep_root_motion, apply_scale, animations_once, blender_extras})
         stamp.add(flag);
     for (const auto* texts :
          {&outfits, &named_ids, &vertex_colors, &clips, &custom_shaders, &expressions, &parameters, &authors, &license})

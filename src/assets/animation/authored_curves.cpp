@@ -212,8 +212,12 @@ void read_authored_curves(Value fields, TransformTable& transforms, Clip& clip) 
     // The editor's curves repeat the others, unless a script wrote only them.
     if (transforms.empty() && clip.properties.empty() && clip.muscles.empty())
         reader.read_numbers(fields["m_EditorCurves"]);
-    for (const Value source : fields["m_PPtrCurves"])
-        clip.properties.emplace_back(property_of(source)).kind = PropertyCurve::Kind::reference;
+    for (const Value source : fields["m_PPtrCurves"]) {
+        PropertyCurve& property = clip.properties.emplace_back(property_of(source));
+        property.kind = PropertyCurve::Kind::reference;
+        for (const Value key : source["curve"])
+            property.references.emplace_back(key["time"].real(), Reference::of(key["value"]));
+    }
 }
 
 } // namespace unprefab

@@ -14,6 +14,8 @@ class Library;
 struct Controller : StateMachines {
     /// With overrides applied, so that one may come twice.
     std::vector<ObjectKey> clips;
+    /// For each layer of a project's controller, the AnimatorState of each state. A build has none.
+    std::vector<std::vector<ObjectKey>> state_objects;
 
     /// The first clip of the first layer's default state.
     std::optional<size_t> first_clip() const;

@@ -57,7 +57,9 @@ private:
         std::map<int64_t, Value> own_motions;
         for (const Value entry : fields["m_Motions"])
             own_motions[Reference::of(entry["m_State"]).id] = entry["m_Motion"];
+        controller_.state_objects.emplace_back();
         for (const auto& [state, name] : states_) {
+            controller_.state_objects.back().push_back(state.key);
             const Value motion = synced < 0 ? state.fields["m_Motion"] : own_motions[state.key.id];
             layer.states.push_back({name, state.fields["m_Speed"].real(1), motion_at(*state.key.asset, motion, 0)});
             if (state.fields["m_SpeedParameterActive"].flag())

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace unprefab {
 namespace {
@@ -59,6 +60,21 @@ void rename_throughout(std::vector<ModelNode>& nodes, bool ids_go_by_path) {
     }
 }
 
+/// Unity numbers a bone of a humanoid that has the name of a mesh, wherever the two lie. The T-pose that it saves shows
+/// whether it did.
+void rename_bones_named_like_meshes(std::vector<ModelNode>& nodes, Value saved_skeleton) {
+    std::set<std::string> saved;
+    for (const Value bone : saved_skeleton) saved.emplace(bone["name"].text());
+    std::set<std::string> of_meshes;
+    for (const ModelNode& node : nodes) {
+        saved.erase(node.name);
+        if (node.mesh != no_index) of_meshes.insert(node.name);
+    }
+    for (ModelNode& node : std::span(nodes).subspan(1))
+        if (node.mesh == no_index && of_meshes.contains(node.name) && saved.erase(node.name + " 1") != 0)
+            node.name += " 1";
+}
+
 /// The first of a name keeps it, and the others are numbered from the last one back.
 void rename_siblings(std::vector<ModelNode>& nodes, const ModelNode& parent) {
     UsedNames used;
@@ -75,6 +91,8 @@ void rename_and_sort_nodes(std::vector<ModelNode>& nodes, const ImportSettings& 
 
     if (!settings.renames_only_siblings) rename_throughout(nodes, settings.hashes_paths);
     for (const ModelNode& parent : nodes) rename_siblings(nodes, parent);
+    if (settings.animation_type == AnimationType::humanoid)
+        rename_bones_named_like_meshes(nodes, settings.importer["humanDescription"]["skeleton"]);
     if (settings.sort_by_name) sort_children(nodes);
 }
 

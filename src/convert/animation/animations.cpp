@@ -3,7 +3,9 @@
 #include "convert/humanoid/humanoid.hpp"
 #include "convert/source_asset.hpp"
 
+#include "base/text.hpp"
 #include "convert/animation/masks.hpp"
+#include "convert/animation/take_files.hpp"
 #include <algorithm>
 #include <set>
 
@@ -16,6 +18,7 @@ struct Played {
     const Player* player = nullptr;
     const Clip* clip = nullptr;
     std::vector<Track> tracks;
+    std::string name;
 };
 
 /// Whether the track only holds a transform where it is anyway.
@@ -50,6 +53,25 @@ void drop_idle_tracks(const Scene& scene, std::span<Played> clips) {
     }
 }
 
+/// Packs often have a take of one name in every file, so that is led by its file's.
+void name_attached_takes(const Player& player, std::span<Played> clips) {
+    const std::span<const Clip* const> attached = std::span(player.clips).subspan(player.first_further);
+    std::vector<Played*> takes;
+    std::map<std::string, size_t> uses;
+    for (Played& played : clips) {
+        if (played.clip->model && std::ranges::count(attached, played.clip) != 0) {
+            played.name = readable_take_name(*played.clip);
+            takes.push_back(&played);
+        }
+        ++uses[played.name];
+    }
+    for (Played* take : takes) {
+        const std::string_view file = name_of_take_file(*take->clip);
+        if (uses[take->name] > 1 && !equal_ignoring_case(file, take->name))
+            take->name = fmt::format("{} {}", file, take->name);
+    }
+}
+
 class AnimationConverter {
 public:
     explicit AnimationConverter(SceneBuilder& builder) : builder_(builder), properties_(builder) {}
@@ -58,6 +80,7 @@ public:
         for (const Player& player : players) {
             const size_t first = played_.size();
             for (size_t i = 0; i < player.clips.size(); ++i) play(player, *player.clips[i], i >= player.first_further);
+            name_attached_takes(player, std::span(played_).subspan(first));
             drop_idle_tracks(builder_.scene, std::span(played_).subspan(first));
         }
         add_animations();
@@ -71,6 +94,8 @@ public:
 
 private:
     void play(const Player& player, const Clip& clip, bool is_further) {
+        if (builder_.context.settings.animations_once && written_.contains(clip.key))
+            return builder_.inform(Code::not_converted, player.object, std::string(repeated_clip_message));
         std::vector<Track> tracks;
         bool is_for_player = true;
         const bool is_sound = builder_.attempt(player.object, [&] {
@@ -86,11 +111,13 @@ private:
         }
         fitted_.insert(clip.key);
         builder_.context.report.count("clips", !tracks.empty());
-        if (!tracks.empty())
-            played_.push_back({&player, &clip, std::move(tracks)});
-        else if (is_sound)
+        if (!tracks.empty()) {
+            written_.insert(clip.key);
+            played_.push_back({&player, &clip, std::move(tracks), clip.name});
+        } else if (is_sound) {
             builder_.inform(Code::not_converted, player.object,
                             fmt::format("the clip {} changes nothing that is written, so it was left out", clip.name));
+        }
     }
 
     std::vector<Track> tracks_of(const Player& player, const Clip& clip, std::vector<Track> human) {
@@ -146,7 +173,7 @@ private:
     /// A name that several players have is led by the object's, as Blender names the takes of an FBX file.
     void add_animations() {
         std::map<std::string_view, std::set<const Player*>> users;
-        for (const Played& played : played_) users[played.clip->name].insert(played.player);
+        for (const Played& played : played_) users[played.name].insert(played.player);
         UniqueNames object_names;
         UniqueNames names;
         std::map<const Player*, std::string> labels;
@@ -154,14 +181,15 @@ private:
             const Clip& clip = *played.clip;
             const auto [label, is_new] = labels.try_emplace(played.player);
             if (is_new) label->second = object_names.add(std::string(builder_.hierarchy[played.player->object].name));
-            const std::string own = clip.name.empty() ? "Clip" : clip.name;
-            Animation animation{names.add(users[clip.name].size() > 1 ? fmt::format("{}|{}", label->second, own) : own),
-                                clip.loops || played.player->loops_all,
-                                std::move(played.tracks),
-                                played.player->object,
-                                clip.name,
-                                source_asset(clip.key),
-                                clip.duration};
+            const std::string own = played.name.empty() ? "Clip" : played.name;
+            Animation animation{
+                names.add(users[played.name].size() > 1 ? fmt::format("{}|{}", label->second, own) : own),
+                clip.loops || played.player->loops_all,
+                std::move(played.tracks),
+                played.player->object,
+                clip.name,
+                source_asset(clip.key),
+                clip.duration};
             animation.plays_at_start = played.player->starting_clip == clip.key;
             for (const ClipEvent& event : clip.events)
                 animation.events.push_back({event.time, event.function, event.text, event.number, event.integer});
@@ -191,6 +219,7 @@ private:
     /// In the scene's animations, by player and clip.
     std::map<ObjectIndex, std::map<ObjectKey, uint32_t>> indices_;
     std::set<ObjectKey> fitted_;
+    std::set<ObjectKey> written_;
     std::map<ObjectKey, const Clip*> unfitted_;
 };
 

@@ -40,6 +40,10 @@ struct Player {
 /// Fills the builder's `players`, reading their clips, and keeps what those switch on.
 void find_players(SceneBuilder& builder);
 
+/// The report's line for each clip that `--animations once` leaves out.
+constexpr std::string_view repeated_clip_message =
+    "a clip that an earlier object plays too was left out, as --animations once asks";
+
 /// Adds an Animation for each clip of each player.
 void convert_animations(SceneBuilder& builder);
 

@@ -3,6 +3,7 @@
 #include "convert/animation/clip_search.hpp"
 #include "convert/animation/tracks.hpp"
 
+#include "convert/animation/take_files.hpp"
 #include <algorithm>
 #include <set>
 #include <unordered_set>
@@ -68,6 +69,7 @@ private:
             builder_.attempt(object, [&] {
                 append(candidate, root.key.asset->is_built ? clips_of_built_model(context_, root)
                                                            : clips_of_model(context_, *root.key.asset));
+                if (context_.settings.clips.empty()) report_file_of_takes(builder_);
             });
         return candidate;
     }

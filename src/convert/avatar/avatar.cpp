@@ -9,6 +9,9 @@
 #include "scene/node_tree.hpp"
 #include "scene/renumbering.hpp"
 
+#include "convert/avatar/meta.hpp"
+#include "convert/avatar/univrm.hpp"
+#include "convert/avatar/wardrobe/dressing.hpp"
 #include <algorithm>
 #include <deque>
 
@@ -45,11 +48,6 @@ std::optional<HumanRig> find_humanoid(Context& context, const Hierarchy& hierarc
     }
     if (!first && fault) context.report.add(Level::warning, *fault, {root.source});
     return first;
-}
-
-bool is_editor_only(const GameObject& object) {
-    constexpr int64_t tag_number = 3;
-    return object.fields["m_TagString"].text() == "EditorOnly" || object.fields["m_Tag"].integer() == tag_number;
 }
 
 /// Takes out of a converted hierarchy what is not below `top` and what VRChat strips, and lists what remains.
@@ -126,9 +124,15 @@ bool has_avatar(Context& context, const Root& root) {
 
 Scene convert_avatar(Context& context, const Root& root, std::span<const Root> outfits) {
     std::deque<Hierarchy> hierarchies;
-    const Hierarchy& body = hierarchies.emplace_back(load_hierarchy(context, root));
+    Hierarchy& body = hierarchies.emplace_back(load_hierarchy(context, root));
     const std::optional<HumanRig> rig = find_humanoid(context, body, root);
     if (!rig) fail(Code::unsupported, "it has no humanoid Animator, which a VRM needs");
+
+    std::vector<Hierarchy*> staged{&body};
+    for (const Root& outfit : outfits) staged.push_back(&hierarchies.emplace_back(load_hierarchy(context, outfit)));
+    const Stage stage(context, root.source, std::move(staged), rig->objects.front());
+    const Wardrobe wardrobe = read_wardrobe(stage);
+    switch_objects(stage, wardrobe.worn);
 
     Figure figure(context, scene_of_part(context, root, body));
     figure.root = rig->objects.front();
@@ -138,7 +142,7 @@ Scene convert_avatar(Context& context, const Root& root, std::span<const Root> o
     stand_at_origin(figure, *rig);
     for (Root outfit : outfits) {
         outfit.number = root.number;
-        const Hierarchy& hierarchy = hierarchies.emplace_back(load_hierarchy(context, outfit));
+        const Hierarchy& hierarchy = hierarchies[parts.size()];
         const NodeIndex first = append_below(figure.scene, figure.root, scene_of_part(context, outfit, hierarchy));
         Part& part = parts.emplace_back(part_of(figure, outfit, hierarchy, first, 0));
         context.report.attempt(Level::info, {outfit.source}, [&] {
@@ -150,14 +154,20 @@ Scene convert_avatar(Context& context, const Root& root, std::span<const Root> o
                             [](const GameObject& object) { return object.find(ClassId::mono_behaviour); }))
         context.report.inform(
             Code::not_converted, {root.source},
-            "of its scripts only the descriptor, expressions, springs, constraints and armature links act on the "
-            "VRM; toggles and menus do not");
+            "of its scripts only VRChat's, UniVRM's, Dynamic Bone's, Modular Avatar's and VRCFury's act on the VRM, as "
+            "far as the manual lists them");
+    std::vector<Expression> gesture_faces = dress(figure, parts, stage, wardrobe);
     drop_idle_joints(figure.scene);
-    for (const Part& part : parts) read_springs(figure, part);
+    for (const Part& part : parts) {
+        read_springs(figure, part);
+        read_univrm_constraints(figure, part);
+    }
     unmap_swinging_jaw(figure);
     put_on_outfits(figure, parts);
     strike_t_pose(figure, *rig);
-    read_face(figure, parts.front());
+    read_face(figure, parts.front(), std::move(gesture_faces));
+    link_expressions(figure, parts, wardrobe.shape_links);
+    read_meta(figure, parts.front());
 
     return std::move(figure).finish();
 }

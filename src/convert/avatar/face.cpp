@@ -1,10 +1,13 @@
 #include "convert/avatar/face.hpp"
 
-#include "base/text.hpp"
 #include "formats/value_math.hpp"
 
 #include <glm/trigonometric.hpp>
 
+#include "convert/avatar/expressions.hpp"
+#include "convert/avatar/options.hpp"
+#include "convert/avatar/univrm.hpp"
+#include "convert/avatar/usual_names.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -19,39 +22,7 @@ enum class Eyelids { none, bones, shapes };
 /// In the descriptor's order. The last five are presets of VRM.
 constexpr std::string_view visemes[] = {"sil", "PP", "FF", "TH", "DD", "kk", "CH", "SS",
                                         "nn",  "RR", "aa", "ee", "ih", "oh", "ou"};
-constexpr size_t first_preset_viseme = 10;
 constexpr std::string_view eyelid_presets[] = {"blink", "lookUp", "lookDown"};
-
-/// A preset, and what VRChat, VRoid and MMD call its blend shape.
-constexpr std::array<std::string_view, 4> usual_shapes[] = {
-    {"aa", "vrc.v_aa", "Fcl_MTH_A", "あ"},
-    {"ee", "vrc.v_e", "Fcl_MTH_E", "え"},
-    {"ih", "vrc.v_ih", "Fcl_MTH_I", "い"},
-    {"oh", "vrc.v_oh", "Fcl_MTH_O", "お"},
-    {"ou", "vrc.v_ou", "Fcl_MTH_U", "う"},
-    {"blink", "vrc.blink", "Fcl_EYE_Close", "まばたき"},
-    {"blinkLeft", "vrc.blink_left", "Fcl_EYE_Close_L", "ウィンク２"},
-    {"blinkRight", "vrc.blink_right", "Fcl_EYE_Close_R", "ｳｨﾝｸ２右"},
-};
-
-std::span<const MorphTarget> targets_of(const Figure& figure, NodeIndex node) {
-    if (node == no_node || !figure.scene.nodes[node].mesh || !figure.scene.nodes[node].is_written) return {};
-    return figure.scene.meshes[*figure.scene.nodes[node].mesh].geometry->morph_targets;
-}
-
-/// The number of targets if there is none of that name.
-size_t target_named(std::span<const MorphTarget> targets, std::string_view name) {
-    return std::ranges::find_if(targets,
-                                [&](const MorphTarget& target) { return equal_ignoring_case(target.name, name); }) -
-           targets.begin();
-}
-
-/// What the default weight has baked in is not added a second time.
-Expression::Bind bind_of(const Figure& figure, NodeIndex node, size_t target, float weight = 1) {
-    const std::vector<float>& weights = figure.scene.nodes[node].morph_weights;
-    return {node, static_cast<uint32_t>(target),
-            std::clamp(weight - (weights.empty() ? 0 : weights[target]), 0.F, 1.F)};
-}
 
 class DescriptorReader {
 public:
@@ -60,17 +31,17 @@ public:
 
     void read_mouth() {
         const NodeIndex node = body_.node_at(descriptor_, fields_["VisemeSkinnedMesh"]);
-        const auto add_named = [&](std::string_view expression, bool is_preset, std::string_view shape) {
+        const auto add_named = [&](std::string_view expression, std::string_view shape) {
             if (shape.empty() || shape == "-none-") return;
-            add(expression, is_preset, node, target_named(targets_of(figure_, node), shape));
+            add(expression, node, target_named(targets_of(figure_, node), shape));
         };
         const auto style = static_cast<LipSync>(fields_["lipSync"].integer());
         if (style == LipSync::jaw_bone)
             warn("lip sync by a jaw bone is left out, since VRM's expressions move no bones");
-        if (style == LipSync::jaw_shape) add_named("aa", true, fields_["MouthOpenBlendShapeName"].text());
+        if (style == LipSync::jaw_shape) add_named("aa", fields_["MouthOpenBlendShapeName"].text());
         if (style == LipSync::visemes)
             for (size_t i = 0; i < std::size(visemes); ++i)
-                add_named(visemes[i], i >= first_preset_viseme, fields_["VisemeBlendShapes"].at(i).text());
+                add_named(visemes[i], fields_["VisemeBlendShapes"].at(i).text());
     }
 
     void read_eyes() {
@@ -82,10 +53,13 @@ public:
         }
         const auto turn = [&](std::string_view field) {
             const float cosine = glm::dot(quat_of(eyes["eyesLookingStraight"]["left"]), quat_of(eyes[field]["left"]));
-            return glm::degrees(2 * std::acos(std::min(std::abs(cosine), 1.F)));
+            const float degrees = glm::degrees(2 * std::acos(std::min(std::abs(cosine), 1.F)));
+            // The eyes point straight at their target until they reach the end of their range.
+            return degrees > 0 ? LookAt::Range{degrees, degrees} : LookAt::Range{.output = 0};
         };
-        figure_.avatar.eye_range = {turn("eyesLookingRight"), turn("eyesLookingLeft"), turn("eyesLookingDown"),
-                                    turn("eyesLookingUp")};
+        if (!figure_.avatar.look_at)
+            figure_.avatar.look_at = {.ranges = {turn("eyesLookingRight"), turn("eyesLookingLeft"),
+                                                 turn("eyesLookingDown"), turn("eyesLookingUp")}};
 
         const auto lids = static_cast<Eyelids>(eyes["eyelidType"].integer());
         if (lids == Eyelids::bones) warn("eyelid bones are left out, since VRM's expressions move no bones");
@@ -93,13 +67,13 @@ public:
         const auto shapes = eyes["eyelidsBlendshapes"].numbers<int32_t>();
         for (size_t i = 0; i < std::min(shapes.size(), std::size(eyelid_presets)); ++i)
             if (shapes[i] >= 0)
-                add(eyelid_presets[i], true, body_.node_at(descriptor_, eyes["eyelidsSkinnedMesh"]), shapes[i]);
+                add(eyelid_presets[i], body_.node_at(descriptor_, eyes["eyelidsSkinnedMesh"]), shapes[i]);
     }
 
 private:
-    void add(std::string_view name, bool is_preset, NodeIndex node, size_t target) {
+    void add(std::string_view name, NodeIndex node, size_t target) {
         if (target < targets_of(figure_, node).size())
-            figure_.avatar.expressions.push_back({std::string(name), is_preset, {bind_of(figure_, node, target)}});
+            add_expression(figure_.avatar, {std::string(name), {bind_of(figure_, node, target)}});
         else
             warn(fmt::format("the expression {} is left out, since no drawn mesh has its blend shape", name));
     }
@@ -114,54 +88,89 @@ private:
     Value fields_;
 };
 
-/// One of UniVRM's BlendShapeClips, whose presets go by their numbers in VRM 0.
-void add_vrm_expression(Figure& figure, const Part& body, Value clip) {
-    constexpr std::string_view presets[] = {"",       "neutral",  "aa",       "ih",        "ou",        "ee",
-                                            "oh",     "blink",    "happy",    "angry",     "sad",       "relaxed",
-                                            "lookUp", "lookDown", "lookLeft", "lookRight", "blinkLeft", "blinkRight"};
-    const int64_t preset = clip["Preset"].integer();
-    const bool is_preset = preset > 0 && preset < std::ssize(presets);
-    Expression expression{std::string(is_preset ? presets[preset] : clip["BlendShapeName"].text()), is_preset};
-    for (const Value value : clip["Values"]) {
-        const NodeIndex node = figure.follow_path(figure.root, value["RelativePath"].text());
-        const auto target = static_cast<uint32_t>(value["Index"].integer());
-        const float weight = value["Weight"].real() / 100;
-        if (target < targets_of(figure, node).size() && weight > 0)
-            expression.binds.push_back(bind_of(figure, node, target, weight));
+void add_gesture_faces(Avatar& avatar, std::vector<Expression> faces) {
+    for (Expression& face : faces) {
+        const std::string_view emotion = face.name == "blink" ? "blink" : emotion_in(face.name);
+        if (emotion.empty() || find_expression(avatar, emotion)) {
+            add_custom_expression(avatar, std::move(face));
+        } else {
+            face.name = emotion;
+            add_expression(avatar, std::move(face));
+        }
     }
-    if (expression.binds.size() != clip["Values"].size() || clip["MaterialValues"].size() != 0)
-        figure.context.report.warn(Code::approximated, {body.source, expression.name},
-                                   "an expression lacks its material changes, or blend shapes that no drawn mesh has");
-    if (!expression.binds.empty() && !expression.name.empty() &&
-        std::ranges::count(figure.avatar.expressions, expression.name, &Expression::name) == 0)
-        figure.avatar.expressions.push_back(std::move(expression));
 }
 
-void add_vrm_expressions(Figure& figure, const Part& body, const Component& proxy) {
-    const Library& library = figure.context.library;
-    const std::optional<ObjectKey> key = body.hierarchy.asset_at(proxy, proxy.fields["BlendShapeAvatar"]);
-    if (!key) return;
-    const Object list = library.read(*key);
-    for (const Value reference : list.fields["Clips"])
-        if (const std::optional<ObjectKey> clip = library.follow(*key->asset, reference, {body.source}))
-            add_vrm_expression(figure, body, library.read(*clip).fields);
+void apply_expression_options(Figure& figure, const Part& body) {
+    for (const ExpressionOption& option : parse_expressions(figure.context.settings.avatar)) {
+        const ExpressionPreset* preset = preset_named(option.name);
+        Expression expression{preset ? std::string(preset->name) : option.name};
+        for (const auto& [shape, weight] : option.shapes) {
+            const size_t before = expression.binds.size();
+            for (NodeIndex node = 0; node < figure.scene.nodes.size(); ++node)
+                if (const size_t target = target_named(targets_of(figure, node), shape);
+                    target < targets_of(figure, node).size())
+                    expression.binds.push_back(bind_of(figure, node, target, weight));
+            if (expression.binds.size() == before)
+                figure.context.report.warn(
+                    Code::no_match, {body.source},
+                    fmt::format("--expression {}: no drawn mesh has the blend shape {}", option.name, shape));
+        }
+        if (expression.empty() && !option.shapes.empty()) continue;
+        if (const Expression* old = find_expression(figure.avatar, expression.name)) {
+            expression.is_tracked = old->is_tracked;
+            figure.avatar.expressions.erase(figure.avatar.expressions.begin() +
+                                            (old - figure.avatar.expressions.data()));
+        }
+        add_expression(figure.avatar, std::move(expression));
+    }
 }
 
-void add_usual_expressions(Figure& figure) {
-    for (const std::array<std::string_view, 4>& row : usual_shapes) {
-        Expression expression{std::string(row[0])};
-        if (std::ranges::count(figure.avatar.expressions, expression.name, &Expression::name) != 0) continue;
-        for (NodeIndex node = 0; node < figure.scene.nodes.size(); ++node) {
-            const std::span<const MorphTarget> targets = targets_of(figure, node);
-            for (const std::string_view name : row) {
-                const size_t target = target_named(targets, name);
-                if (target == targets.size()) continue;
-                expression.binds.push_back(bind_of(figure, node, target));
-                break;
+/// The sum over all vertices of the dot product of the two expressions' moves.
+float shared_movement(const Figure& figure, const Expression& first, const Expression& second) {
+    float sum = 0;
+    for (const Expression::Bind& a : first.binds) {
+        for (const Expression::Bind& b : second.binds) {
+            if (a.node != b.node) continue;
+            const MorphTarget& one = targets_of(figure, a.node)[a.target];
+            const MorphTarget& other = targets_of(figure, b.node)[b.target];
+            for (size_t i = 0, j = 0; i < one.vertices.size(); ++i) {
+                while (j < other.vertices.size() && other.vertices[j] < one.vertices[i]) ++j;
+                if (j < other.vertices.size() && other.vertices[j] == one.vertices[i])
+                    sum += a.weight * b.weight * glm::dot(one.positions[i], other.positions[j]);
             }
         }
-        if (!expression.binds.empty()) figure.avatar.expressions.push_back(std::move(expression));
     }
+    return sum;
+}
+
+/// A blink on top of a face that lowers the lids would push them through the cheeks.
+void hold_back_blinks(Figure& figure, std::span<const std::string> set_by_author) {
+    constexpr float share_of_a_blink = 0.3F;
+    const Expression* blink = find_expression(figure.avatar, "blink");
+    if (!blink) return;
+    const float whole = shared_movement(figure, *blink, *blink);
+    for (Expression& face : figure.avatar.expressions) {
+        const bool is_automatic = face.is_tracked || face.name.starts_with("blink") || face.name.starts_with("look") ||
+                                  std::ranges::count(visemes, face.name) != 0;
+        if (!is_automatic && std::ranges::count(set_by_author, face.name) == 0 &&
+            shared_movement(figure, face, *blink) > share_of_a_blink * whole)
+            face.blink = Expression::Override::blend;
+    }
+}
+
+void look_by_expressions_without_eyes(Figure& figure) {
+    Avatar& avatar = figure.avatar;
+    if (figure.bones[left_eye] != no_node || !find_expression(avatar, "lookLeft")) return;
+    if (avatar.look_at && avatar.look_at->uses_expressions) return;
+    avatar.look_at.emplace(LookAt{.uses_expressions = true}).ranges.fill({.output = 1});
+}
+
+void report_missing_expressions(const Figure& figure, const Part& body) {
+    for (const std::string_view name : {"aa", "blink"})
+        if (!find_expression(figure.avatar, name))
+            figure.context.report.warn(
+                Code::not_converted, {body.source},
+                fmt::format("no blend shape was found for the expression {0}; --expression {0}=SHAPE names one", name));
 }
 
 Vec3 between_eyes(const Figure& figure) {
@@ -178,23 +187,33 @@ bool is_avatar_descriptor(const Component& component) {
            component.fields["lipSync"];
 }
 
-void read_face(Figure& figure, const Part& body) {
-    figure.avatar.view_point = between_eyes(figure);
-    for (const Component* component : body.components) {
-        if (body.node_of(component->owner) != figure.root || !is_avatar_descriptor(*component)) continue;
+void read_face(Figure& figure, const Part& body, std::vector<Expression> gesture_faces) {
+    Avatar& avatar = figure.avatar;
+    const auto descriptor = std::ranges::find_if(body.components, [&](const Component* component) {
+        return body.node_of(component->owner) == figure.root && is_avatar_descriptor(*component);
+    });
+    avatar.view_point = between_eyes(figure);
+    if (descriptor != body.components.end()) {
         // It is in metres, whatever the avatar's scale.
-        const Vec3 view_point = figure.context.settings.mirror(vec3_of(component->fields["ViewPosition"]));
-        if (is_finite(view_point)) figure.avatar.view_point = view_point;
-        DescriptorReader reader(figure, body, *component);
+        const Vec3 view_point = figure.context.settings.mirror(vec3_of((*descriptor)->fields["ViewPosition"]));
+        if (is_finite(view_point)) avatar.view_point = view_point;
+    }
+
+    read_univrm_face(figure, body);
+    std::vector<std::string> set_by_author(avatar.expressions.size());
+    std::ranges::transform(avatar.expressions, set_by_author.begin(), &Expression::name);
+    if (descriptor != body.components.end()) {
+        DescriptorReader reader(figure, body, **descriptor);
         reader.read_mouth();
         figure.context.report.attempt(Level::warning, {body.source}, [&] { reader.read_eyes(); });
-        break;
     }
-    for (const Component* component : body.components)
-        if (body.node_of(component->owner) == figure.root && component->fields["BlendShapeAvatar"])
-            figure.context.report.attempt(Level::warning, {body.source},
-                                          [&] { add_vrm_expressions(figure, body, *component); });
-    add_usual_expressions(figure);
+    add_gesture_faces(avatar, std::move(gesture_faces));
+    add_expressions_by_names(figure);
+    apply_expression_options(figure, body);
+
+    hold_back_blinks(figure, set_by_author);
+    look_by_expressions_without_eyes(figure);
+    report_missing_expressions(figure, body);
 }
 
 } // namespace unprefab

@@ -20,6 +20,11 @@ NodeIndex Figure::follow_path(NodeIndex node, std::string_view path) const {
     return node;
 }
 
+float Figure::scale_of(NodeIndex node) const {
+    const Mat4 matrix = world(node);
+    return std::max({glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2])});
+}
+
 bool Figure::is_human_bone(NodeIndex node) const {
     return std::ranges::count(bones.items, node) != 0;
 }

@@ -38,6 +38,8 @@ public:
     PerBone<NodeIndex> bones{no_node};
 
     Mat4 world(NodeIndex node) const { return world_matrix(scene, node); }
+    /// In the world, along its longest axis.
+    float scale_of(NodeIndex node) const;
     /// True of the node itself too.
     bool is_below(NodeIndex node, NodeIndex ancestor) const { return unprefab::is_below(scene, node, ancestor); }
     /// Down from the node by names with slashes between them; no_node if there is none.

@@ -52,6 +52,11 @@ public:
     void finish() {
         // Unity evaluates them on the avatar as it was put together.
         for (const auto& [link, part, component] : constraints_) apply_or_report(link, *part, *component);
+        for (const auto& [link, part, component] : constraints_)
+            if (constrained_.contains(link.node) && !turns_as_in_unity(link))
+                figure_.report(Level::warning, Code::approximated, *part, *component,
+                               "a rotation constraint follows only its source's own turn, about its own axes; in Unity "
+                               "it follows the source's rotation in the world, which VRM cannot say");
         trim_springs(figure_.avatar,
                      [&](NodeIndex node) { return figure_.is_human_bone(node) || linked_.contains(node); });
         // A skin takes the body's own bone where it can, so that the outfit's copy is not needed.
@@ -123,7 +128,28 @@ private:
             constraint.roll_axis = std::ranges::find(link.axes, true) - link.axes.begin();
         figure_.avatar.constraints.emplace_back(link.node, constraint);
         linked_.insert(link.node);
+        constrained_.emplace(link.node, link.target);
         return {};
+    }
+
+    /// The nearest node above it that moves by itself.
+    NodeIndex carrier_of(NodeIndex node) const {
+        do {
+            node = nodes_[node].parent;
+        } while (node != no_node && !figure_.is_human_bone(node) && !swinging_.contains(node) &&
+                 !constrained_.contains(node));
+        return node;
+    }
+
+    /// VRM copies a local turn. That is the turn in the world only if the two nodes are carried alike and lie alike.
+    bool turns_as_in_unity(const Link& link) const {
+        constexpr float same_rotation = 0.9999F;
+        const NodeIndex carrier = carrier_of(link.node);
+        const auto followed = constrained_.find(carrier);
+        if ((followed == constrained_.end() ? carrier : followed->second) != carrier_of(link.target)) return false;
+        const auto rotation_of = [&](NodeIndex node) { return Transform::of(figure_.world(node)).rotation; };
+        return std::ranges::count(link.axes, true) == 1 ||
+               std::abs(glm::dot(rotation_of(link.node), rotation_of(link.target))) > same_rotation;
     }
 
     /// Whether the source of a constraint moves with the node.
@@ -195,6 +221,8 @@ private:
     /// Those that no spring may move, and among them those that stand for a bone of the body.
     std::set<NodeIndex> linked_;
     std::set<NodeIndex> merged_;
+    /// The source of each node that one of Unity's constraints turns.
+    std::map<NodeIndex, NodeIndex> constrained_;
 };
 
 } // namespace

@@ -1,9 +1,10 @@
 #include "convert/avatar/springs.hpp"
 
-#include "assets/animation/curve.hpp"
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 
+#include "convert/avatar/script_curve.hpp"
+#include "convert/avatar/spring_colliders.hpp"
 #include <algorithm>
 #include <set>
 
@@ -52,18 +53,8 @@ const SpringFields* spring_fields_of(const Component& component) {
 }
 
 float value_along(Value fields, Varying varying, float along) {
-    Curve curve;
-    for (const Value key : fields[varying.curve]["m_Curve"]) {
-        curve.times.push_back(key["time"].real());
-        curve.values.push_back(key["value"].real());
-        curve.tangents.push_back({key["inSlope"].real(), key["outSlope"].real()});
-    }
-    curve.repair();
+    const Curve curve = curve_of_script(fields[varying.curve]);
     return finite_or_zero(fields[varying.number].real() * curve.evaluate(along, 1));
-}
-
-float scale_of(const Mat4& world) {
-    return std::max({glm::length(world[0]), glm::length(world[1]), glm::length(world[2])});
 }
 
 class SpringReader {
@@ -80,6 +71,7 @@ public:
         }
         std::set<ObjectIndex> done;
         for (const Component* script : part_.components) {
+            for (const Value spring : script->fields["SpringBone"]["Springs"]) read_listed_spring(*script, spring);
             names_ = spring_fields_of(*script);
             if (!names_) continue;
             script_ = script;
@@ -142,12 +134,13 @@ private:
             }
             deepest = std::max(deepest, chains[i].depth + chains[i].nodes.size() - 1);
         }
-        const std::vector<uint32_t> colliders = read_colliders();
+        const std::vector<uint32_t> colliders = read_colliders(*script_, script_->fields[names_->colliders]);
         const float immobility = script_->fields["immobile"].or_else(script_->fields["m_Inert"]).real();
-        const bool has_centre = !Reference::of(script_->fields["m_center"]).is_null();
+        const NodeIndex center =
+            immobility >= 0.5F ? figure_.root : part_.node_at(*script_, script_->fields["m_center"]);
         for (const auto& [depth, nodes] : chains) {
-            Spring& spring = figure_.avatar.springs.emplace_back(
-                Spring{.colliders = colliders, .ignores_travel = has_centre || immobility >= 0.5F});
+            Spring& spring = figure_.avatar.springs.emplace_back(Spring{
+                .colliders = colliders, .center = center, .name = std::string(script_->fields["m_comment"].text())});
             for (size_t i = 0; i < nodes.size(); ++i)
                 spring.joints.push_back(joint_of(nodes[i], nodes[std::min(i + 1, nodes.size() - 1)],
                                                  static_cast<float>(depth + i) / deepest));
@@ -179,12 +172,10 @@ private:
         const float length = glm::distance(world[3], figure_.world(next)[3]);
         const float pull = std::clamp(value_along(fields, names_->pull, along), least_pull, 1.F);
         Spring::Joint joint{.node = node, .stiffness = pull * length * steps_per_second};
-        const float scale = scale_of(names_ == &phys_bone ? world : figure_.world(part_.node_of(script_->owner)));
+        const float scale = figure_.scale_of(names_ == &phys_bone ? node : part_.node_of(script_->owner));
         joint.radius = std::abs(value_along(fields, names_->radius, along)) * scale;
         if (names_ == &vrm_bone) {
-            joint.stiffness = std::abs(value_along(fields, names_->pull, along));
-            joint.gravity = mirror_(finite_or_zero(vec3_of(fields["m_gravityDir"]) * fields["m_gravityPower"].real()));
-            joint.drag = finite_or_zero(fields["m_dragForce"].real());
+            read_vrm_forces(fields, joint);
         } else if (names_ == &phys_bone) {
             // The falloff is the share of gravity that the rest pose has in it already.
             const float gravity = value_along(fields, {"gravity", "gravityCurve"}, along) *
@@ -199,48 +190,47 @@ private:
         return joint;
     }
 
-    std::vector<uint32_t> read_colliders() {
+    void read_vrm_forces(Value fields, Spring::Joint& joint) const {
+        joint.stiffness = std::abs(finite_or_zero(fields["m_stiffnessForce"].real()));
+        joint.gravity = mirror_(finite_or_zero(vec3_of(fields["m_gravityDir"]) * fields["m_gravityPower"].real()));
+        joint.drag = bounded(fields["m_dragForce"], 0, 0, 1);
+    }
+
+    /// UniVRM 1 has a component for each joint, and lists them on the avatar's root.
+    void read_listed_spring(const Component& instance, Value fields) {
+        Spring spring{.colliders = read_colliders(instance, fields["ColliderGroups"]),
+                      .center = part_.node_at(instance, fields["Center"]),
+                      .name = std::string(fields["Name"].text())};
+        for (const Value reference : fields["Joints"]) {
+            const Component* script = part_.hierarchy.component_at(instance, reference);
+            if (!script) continue;
+            const NodeIndex node = part_.node_of(script->owner);
+            if (!listed_.insert(node).second ||
+                (!spring.joints.empty() && !figure_.is_below(node, spring.joints.back().node))) {
+                figure_.report(
+                    Level::warning, Code::not_converted, part_, *script,
+                    "a spring's joint is left out, since it is in another spring or not below the one before");
+                continue;
+            }
+            const float radius = std::abs(finite_or_zero(script->fields["m_jointRadius"].real()));
+            read_vrm_forces(script->fields, spring.joints.emplace_back(Spring::Joint{node, radius}));
+            if (script->fields["m_anglelimitType"].flag())
+                figure_.report(Level::warning, Code::not_converted, part_, *script,
+                               "a spring's angle limit is left out, since VRM 1.0 has none");
+        }
+        if (!spring.joints.empty()) figure_.avatar.springs.push_back(std::move(spring));
+    }
+
+    std::vector<uint32_t> read_colliders(const Component& script, Value references) {
         std::set<uint32_t> indices;
-        for (const Value reference : script_->fields[names_->colliders]) {
-            const Component* collider = part_.hierarchy.component_at(*script_, reference);
+        for (const Value reference : references) {
+            const Component* collider = part_.hierarchy.component_at(script, reference);
             if (!collider || !collider->is_enabled()) continue;
             const auto [found, is_new] = colliders_.try_emplace(collider);
-            if (is_new) found->second = add_colliders(*collider);
+            if (is_new) found->second = add_colliders(figure_, part_, *collider);
             indices.insert(found->second.begin(), found->second.end());
         }
         return {indices.begin(), indices.end()};
-    }
-
-    /// UniVRM's component holds a list of spheres.
-    std::vector<uint32_t> add_colliders(const Component& collider) {
-        const Value list = collider.fields["Colliders"];
-        std::vector<uint32_t> indices;
-        for (const Value shape : list ? list.children() : std::span(&collider.fields, 1))
-            if (const std::optional<uint32_t> index = add_collider(collider, shape)) indices.push_back(*index);
-        return indices;
-    }
-
-    std::optional<uint32_t> add_collider(const Component& collider, Value fields) {
-        enum Shape { sphere, capsule };
-        const Value radius = fields["radius"].or_else(fields["m_Radius"]).or_else(fields["Radius"]);
-        const int64_t shape = fields["shapeType"].integer(capsule);
-        if (!radius || shape > capsule || fields["insideBounds"].or_else(fields["m_Bound"]).flag()) {
-            figure_.report(Level::warning, Code::not_converted, part_, collider,
-                           "a plane collider, or one that keeps bones inside it, is left out: VRM has neither");
-            return std::nullopt;
-        }
-        Vec3 axis(0);
-        axis[std::clamp<int64_t>(fields["m_Direction"].integer(1), 0, 2)] = 1;
-        const float height = shape == sphere ? 0 : fields["height"].or_else(fields["m_Height"]).real();
-        const Vec3 half = quat_of(fields["rotation"]) * axis * std::max((height / 2) - radius.real(), 0.F);
-        const Vec3 centre = vec3_of(fields["position"].or_else(fields["m_Center"]).or_else(fields["Offset"]));
-        NodeIndex node = part_.node_at(collider, fields["rootTransform"]);
-        if (node == no_node) node = part_.node_of(collider.owner);
-        figure_.avatar.colliders.push_back(
-            {node,
-             {mirror_(finite_or_zero(centre - half)), mirror_(finite_or_zero(centre + half))},
-             std::abs(finite_or_zero(radius.real())) * scale_of(figure_.world(node))});
-        return figure_.avatar.colliders.size() - 1;
     }
 
     void report(Level level, Code code, std::string message) const {
@@ -252,6 +242,8 @@ private:
     const Mirror& mirror_;
     /// No chain from above goes on into these: the roots of others, and objects that only hold a script.
     std::set<ObjectIndex> apart_;
+    /// The joints of UniVRM 1's springs.
+    std::set<NodeIndex> listed_;
     std::map<const Component*, std::vector<uint32_t>> colliders_;
     // Of the script being read.
     const Component* script_ = nullptr;

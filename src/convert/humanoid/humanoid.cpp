@@ -9,6 +9,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "convert/humanoid/clip_settings.hpp"
 #include <algorithm>
 #include <unordered_map>
 
@@ -21,19 +22,9 @@ using Property = Track::Property;
 /// By clip and Avatar. The tracks' nodes are indices in the Avatar's skeleton.
 using BakedClips = OnceMap<std::pair<ObjectKey, ObjectKey>, std::vector<Track>>;
 
-/// A clip calls it `m_LoopBlend` and a .meta `loopBlend`.
-Value setting(const Clip& clip, std::string name) {
-    const Value own = clip.settings["m_" + name];
-    name[0] += 'a' - 'A';
-    return own.or_else(clip.settings[name]);
-}
-
 bool has_curve(const Clip& clip, size_t curve) {
     return curve != 0 && !clip.muscles[curve].empty();
 }
-
-/// The pose at a time.
-using Poses = std::function<HumanPose(float)>;
 
 Poses poses_of_muscles(const Clip& clip, const HumanAvatar& avatar) {
     return [&](float time) {
@@ -79,30 +70,6 @@ Poses poses_of_take(const Clip& clip, const HumanAvatar& source, const HumanAvat
     };
 }
 
-/// The part of a rotation that is about the vertical.
-Quat heading_of(Quat rotation) {
-    return glm::normalize(Quat(rotation.w, 0, rotation.y, 0));
-}
-
-/// Takes out the travel and the turning that Unity would hand to the Animator's object. Of travel that the clip bakes
-/// into its pose, the sway stays.
-Poses kept_in_place(const Clip& clip, Poses poses) {
-    const Vec3 level(1, 0, 1);
-    const bool keeps_sway = setting(clip, "LoopBlendPositionXZ").flag();
-    const bool keeps_turning = setting(clip, "LoopBlendOrientation").flag();
-    const HumanPose first = poses(0);
-    const Vec3 start = first.position * level;
-    const Vec3 speed = clip.duration > 0 ? ((poses(clip.duration).position * level) - start) / clip.duration : Vec3(0);
-    const Vec3 spot = setting(clip, "KeepOriginalPositionXZ").flag() ? start : Vec3(0);
-    const Quat facing = setting(clip, "KeepOriginalOrientation").flag() ? heading_of(first.rotation) : Quat(1, 0, 0, 0);
-    return [=, poses = std::move(poses)](float time) {
-        HumanPose pose = poses(time);
-        pose.position += spot - (keeps_sway ? start + (speed * time) : pose.position * level);
-        if (!keeps_turning) pose.rotation = facing * glm::inverse(heading_of(pose.rotation)) * pose.rotation;
-        return pose;
-    };
-}
-
 /// A clip with no root curves, such as a hand's gesture, is meant to be laid over another and moves only its own bones.
 PerBone<bool> moved_bones(const Clip& clip, bool is_mirrored) {
     PerBone<bool> moved(!clip.has_muscles() || has_curve(clip, root_curve + 1));
@@ -117,16 +84,9 @@ PerBone<bool> moved_bones(const Clip& clip, bool is_mirrored) {
 }
 
 void report_unused_settings(Report& report, const Clip& clip) {
-    constexpr std::pair<const char*, std::string_view> unused[] = {{"LoopBlend", "Loop Pose"},
-                                                                   {"CycleOffset", "Cycle Offset"},
-                                                                   {"OrientationOffsetY", "root rotation offset"},
-                                                                   {"Level", "root height offset"}};
     const Subject subject{clip.key.asset->source, clip.name};
     report.inform(Code::approximated, subject,
                   "a humanoid clip is baked without foot IK, limb stretch and feet spacing");
-    for (const auto& [field, label] : unused)
-        if (setting(clip, field).real() != 0)
-            report.warn(Code::approximated, subject, fmt::format("a humanoid clip's {} is not applied", label));
     for (size_t curve = human_curve_count; curve < clip.muscles.size(); ++curve)
         if (has_curve(clip, curve)) {
             report.warn(Code::approximated, subject, "a humanoid clip's Translation DoF curves are not applied");
@@ -154,8 +114,8 @@ Track track_of(uint32_t node, Property property, std::span<const float> times, c
 std::vector<Track> bake(Context& context, const Clip& clip, const HumanAvatar* source, const HumanAvatar& avatar) {
     const std::vector<float> times = clip.frame_times();
     Poses poses = source ? poses_of_take(clip, *source, avatar) : poses_of_muscles(clip, avatar);
-    if (!context.settings.keep_root_motion) poses = kept_in_place(clip, std::move(poses));
-    const bool is_mirrored = setting(clip, "Mirror").flag();
+    poses = with_clip_settings(clip, std::move(poses), context.settings.keep_root_motion);
+    const bool is_mirrored = plays_mirrored(clip);
     std::unordered_map<float, std::vector<Transform>> known;
     const Frames frames = [&](float time) -> const std::vector<Transform>& {
         std::vector<Transform>& frame = known[time];
@@ -205,7 +165,7 @@ std::vector<Track> humanoid_tracks(SceneBuilder& builder, ObjectIndex animated, 
     if (!take_avatar && !clip.has_muscles()) return {};
     const std::optional<HumanRig> rig = rig_of(context, builder.hierarchy, animated);
     if (!rig) return {};
-    const bool plays_as_it_is = context.settings.keep_root_motion && !setting(clip, "Mirror").flag();
+    const bool plays_as_it_is = context.settings.keep_root_motion && !settings_change_poses(clip);
     if (take_avatar && clip.key.asset == rig->key.asset && plays_as_it_is) return {};
     const HumanAvatar* source = take_avatar ? shared_avatar(context, *take_avatar) : nullptr;
     if (take_avatar && !source) return {};

@@ -6,7 +6,10 @@
 
 #include <glm/gtc/matrix_inverse.hpp>
 
+#include "convert/safe_numbers.hpp"
+#include "formats/value_math.hpp"
 #include <algorithm>
+#include <glm/gtc/quaternion.hpp>
 
 namespace unprefab {
 namespace {
@@ -15,6 +18,8 @@ struct NamedBone {
     std::string name;
     /// Among the mesh's bones: the nearest above this one.
     std::optional<size_t> parent;
+    /// In the space of its model or prefab, and in Unity's axes.
+    std::optional<Quat> rotation;
 };
 
 /// What some files tell of their meshes' bones.
@@ -23,11 +28,26 @@ struct BoneSources {
     std::map<ObjectKey, std::vector<std::optional<ObjectKey>>> transforms;
     /// By their hashes.
     std::map<int64_t, std::string> paths;
+    /// By the same hashes, in the model's space.
+    std::map<int64_t, Quat> rotations;
+
+    void add_default_pose(Value avatar) {
+        const Value skeleton = avatar["m_AvatarSkeleton"]["data"];
+        std::vector<Quat> in_model;
+        for (const uint32_t hash : skeleton["m_ID"].numbers<uint32_t>()) {
+            const auto parent = static_cast<size_t>(skeleton["m_Node"].at(in_model.size())["m_ParentId"].integer(-1));
+            const Value local = avatar["m_DefaultPose"]["data"]["m_X"].at(in_model.size())["q"];
+            if (!local) return;
+            in_model.push_back(parent < in_model.size() ? in_model[parent] * quat_of(local) : quat_of(local));
+            rotations.emplace(hash, in_model.back());
+        }
+    }
 
     void add_object(const Library& library, const Object& object) {
         if (object.class_id == ClassId::avatar) {
             for (const auto& [hash, path] : object.fields["m_TOS"].entries())
                 paths.emplace(parse_integer(hash.text()).value_or(hash.integer()), path.text());
+            add_default_pose(object.fields["m_Avatar"]);
             return;
         }
         std::vector<std::optional<ObjectKey>> bones;
@@ -76,6 +96,16 @@ private:
     OnceMap<const Asset*, BoneSources> sources_;
 };
 
+Quat world_rotation_of(const Library& library, std::optional<ObjectKey> transform) {
+    Quat rotation(1, 0, 0, 0);
+    for (int depth = 0; transform && depth < limits::hierarchy_depth; ++depth) {
+        const Object object = library.read(*transform);
+        rotation = quat_of(object.fields["m_LocalRotation"]) * rotation;
+        transform = library.resolve(*transform->asset, object.fields["m_Father"]);
+    }
+    return rotation;
+}
+
 void name_from_transforms(const Library& library, std::span<const std::optional<ObjectKey>> transforms,
                           std::span<NamedBone> bones) {
     std::map<ObjectKey, size_t> indices;
@@ -91,6 +121,7 @@ void name_from_transforms(const Library& library, std::span<const std::optional<
         for (int depth = 0; above && !indices.contains(*above) && depth < limits::hierarchy_depth; ++depth)
             above = linked(*above, "m_Father");
         if (above && indices.contains(*above)) bone.parent = indices.at(*above);
+        if (!bone.parent) bone.rotation = world_rotation_of(library, transform);
     }
 }
 
@@ -101,6 +132,8 @@ void name_from_paths(const BoneSources& sources, std::span<const uint32_t> hashe
             indices.emplace(path->second, i);
     for (const auto& [path, index] : indices) {
         bones[index].name = file_name_of(path);
+        if (const auto found = sources.rotations.find(hashes[index]); found != sources.rotations.end())
+            bones[index].rotation = found->second;
         for (std::string_view above = folder_of(path); !above.empty() && !bones[index].parent; above = folder_of(above))
             if (indices.contains(above)) bones[index].parent = indices.at(above);
     }
@@ -141,6 +174,47 @@ std::vector<size_t> from_the_top(std::span<NamedBone> bones) {
     return order;
 }
 
+/// In the mesh's space, and zero if nothing tells.
+Vec3 up_by_bones(const Mirror& mirror, std::span<const NamedBone> bones, const Geometry& geometry) {
+    Vec3 up(0);
+    for (size_t i = 0; i < bones.size(); ++i) {
+        if (!bones[i].rotation) continue;
+        const Vec3 in_bone = glm::inverse(mirror(*bones[i].rotation)) * Vec3(0, 1, 0);
+        up += finite_or_zero(glm::normalize(glm::inverse(Mat3(geometry.bind_poses[i])) * in_bone));
+    }
+    return up;
+}
+
+/// A character from a program whose Z is up has its soles on z = 0, and its front and back on either side of y = 0.
+bool stands_along_z(const Geometry& geometry, float sign_of_z) {
+    constexpr float near_ground = 0.1F;
+    Vec3 lowest(INFINITY);
+    Vec3 highest(-INFINITY);
+    for (Vec3 position : geometry.positions) {
+        position.z *= sign_of_z;
+        lowest = glm::min(lowest, position);
+        highest = glm::max(highest, position);
+    }
+    const Vec3 size = highest - lowest;
+    return lowest.z > -near_ground * size.z && std::min(-lowest.y, highest.y) > near_ground * size.y;
+}
+
+/// The quarter turns that the mesh's renderer would have given it.
+Quat turn_upright(Context& context, Subject subject, std::span<const NamedBone> bones, const Geometry& geometry) {
+    Vec3 up = up_by_bones(context.settings.mirror, bones, geometry);
+    const Vec3 unitys_z = context.settings.mirror(Vec3(0, 0, 1));
+    if (up == Vec3(0) && stands_along_z(geometry, unitys_z.z)) {
+        context.report.inform(Code::approximated, subject,
+                              "nothing beside the mesh tells which way is up, so it was stood up by its outline");
+        up = unitys_z;
+    }
+    const Vec3 size = glm::abs(up);
+    const float quarter = glm::radians(90.F);
+    if (size.z > size.y && size.z >= size.x) return glm::angleAxis(up.z > 0 ? -quarter : quarter, Vec3(1, 0, 0));
+    if (size.x > size.y) return glm::angleAxis(up.x > 0 ? quarter : -quarter, Vec3(0, 0, 1));
+    return up.y < 0 ? Quat(0, 1, 0, 0) : Quat(1, 0, 0, 0);
+}
+
 bool is_finite_matrix(const Mat4& matrix) {
     return is_finite(matrix[0]) && is_finite(matrix[1]) && is_finite(matrix[2]) && is_finite(matrix[3]);
 }
@@ -165,6 +239,7 @@ void add_lone_skeleton(Context& context, ObjectKey key, const MeshData& mesh, Sc
         scene.nodes.push_back({.name = bones[i].name, .parent = parent ? skin.joints[*parent] : 0, .local = local});
     }
     scene.skins.push_back(std::move(skin));
+    scene.nodes.front().local.rotation = turn_upright(context, {key.asset->source, mesh.name}, bones, mesh.geometry);
     scene.nodes.front().skin = 0;
     scene.meshes.front().is_skinned = true;
 }

@@ -65,9 +65,9 @@ void write_audio(JsonWriter& json, const AudioSource& source) {
     json.end_object();
 }
 
-void write_particles(JsonWriter& json, const ParticleSystem& system) {
+void write_particles(JsonWriter& json, const ParticleSystem& system, BlenderFit fit) {
     constexpr std::string_view modes[] = {"billboard", "stretched", "horizontal", "vertical", "mesh", "none"};
-    write_json(json.begin_object().key("settings"), system.settings.root());
+    write_fields(json.begin_object().key("settings"), system.settings.root(), fit);
     if (system.renderer) {
         json.member("render_mode", modes[static_cast<int>(system.renderer->mode)]);
         if (const FieldView mesh = system.renderer->mesh_reference.root()) write_json(json.key("mesh"), mesh);
@@ -75,7 +75,7 @@ void write_particles(JsonWriter& json, const ParticleSystem& system) {
     json.end_object();
 }
 
-void write_script(JsonWriter& json, const Script& script) {
+void write_script(JsonWriter& json, const Script& script, BlenderFit fit) {
     json.begin_object().key("class");
     script.class_name.empty() ? json.null() : json.value(script.class_name);
     if (!script.name_space.empty()) json.member("namespace", script.name_space);
@@ -85,14 +85,14 @@ void write_script(JsonWriter& json, const Script& script) {
     if (!script.is_enabled) json.member("enabled", false);
     if (script.unread_bytes != 0) json.member("unread_bytes", script.unread_bytes);
     for (const FieldView member : script.asset.root()) write_json(json.key(member.key()), member);
-    write_json(json.key("fields"), script.fields.root());
+    write_fields(json.key("fields"), script.fields.root(), fit);
     if (!script.cut_fields.empty()) json.key("cut").array(script.cut_fields);
     json.end_object();
 }
 
 } // namespace
 
-UnityExtras::UnityExtras(const Scene& scene) : scene_(scene) {
+UnityExtras::UnityExtras(const Scene& scene, BlenderFit fit) : scene_(scene), fit_(fit) {
     UniqueNames names;
     for (const Animator& animator : scene.animators)
         if (const auto [use, is_new] = controllers_.try_emplace(animator.controller.get()); is_new)
@@ -104,7 +104,7 @@ void UnityExtras::write_animator(JsonWriter& json, const Animator& animator) con
     json.begin_object().member("controller", use.name).member("root_motion", animator.applies_root_motion);
     json.key("clips").begin_array();
     for (const std::optional<uint32_t> clip : animator.clips)
-        clip ? json.value(scene_.animations[*clip].name) : json.null();
+        clip ? json.value(scene_.animations[*clip].name) : json.raw(fit_ == BlenderFit::all ? "\"\"" : "null");
     json.end_array();
     if (use.first == &animator) write_controller(json, *animator.controller);
     json.end_object();
@@ -127,7 +127,8 @@ void UnityExtras::write_object(NodeIndex index, const BeginMember& begin) const 
     if (const Humanoid* humanoid = humanoids_.first(index)) write_humanoid(begin("humanoid"), *humanoid);
     if (node.light) begin("light").begin_object().raw(extras_of(scene_.lights[*node.light])).end_object();
     if (const AudioSource* source = audio_sources_.first(index)) write_audio(begin("audio"), *source);
-    if (const ParticleSystem* system = particle_systems_.first(index)) write_particles(begin("particles"), *system);
+    if (const ParticleSystem* system = particle_systems_.first(index))
+        write_particles(begin("particles"), *system, fit_);
 }
 
 void UnityExtras::write_members(NodeIndex node, const BeginMember& begin) const {
@@ -136,13 +137,13 @@ void UnityExtras::write_members(NodeIndex node, const BeginMember& begin) const 
         write_lighting(begin("lighting"), *environment, scene_.lightmaps);
     if (const auto scripts = scripts_.all(node); !scripts.empty()) {
         JsonWriter& json = begin("components").begin_array();
-        for (const Script* script : scripts) write_script(json, *script);
+        for (const Script* script : scripts) write_script(json, *script, fit_);
         json.end_array();
     }
     if (const Animator* animator = animators_.first(node)) write_animator(begin("animator"), *animator);
     if (const Entity* entity = entities_.first(node)) {
         JsonWriter& json = begin("entity").begin_object().member("type", entity->type);
-        write_json(json.key("data"), entity->data.root());
+        write_fields(json.key("data"), entity->data.root(), fit_);
         json.end_object();
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/json_writer.hpp"
+#include "destinations/gltf/field_json.hpp"
 #include "scene/by_node.hpp"
 #include "scene/scene.hpp"
 
@@ -16,7 +16,7 @@ public:
     using BeginMember = std::function<JsonWriter&(std::string_view key)>;
 
     /// The scene must outlive it.
-    explicit UnityExtras(const Scene& scene);
+    explicit UnityExtras(const Scene& scene, BlenderFit fit = BlenderFit::none);
 
     /// Of a node, but for `id` and `helper` and those that hold glTF indices; of the scene for no_node.
     void write_members(NodeIndex node, const BeginMember& begin) const;
@@ -35,6 +35,7 @@ private:
     };
 
     const Scene& scene_;
+    BlenderFit fit_;
     ByNode<PrefabInstance> instances_{scene_.prefab_instances};
     ByNode<Label> tags_{scene_.tags};
     ByNode<Label> id_names_{scene_.id_names};

@@ -4,6 +4,7 @@
 #include "destinations/gltf/animations.hpp"
 #include "destinations/gltf/bodies.hpp"
 #include "destinations/gltf/level.hpp"
+#include "destinations/gltf/losses.hpp"
 #include "destinations/gltf/meshes.hpp"
 #include "destinations/gltf/nodes.hpp"
 #include "destinations/gltf/viewpoints.hpp"
@@ -58,7 +59,7 @@ GltfDocument document_of(const Scene& scene, const std::string& path, const Gltf
     write_lights(document, scene);
     write_cameras(document, scene);
     write_animations(document, materials, scene, numbers);
-    if (extension.add_to_document) extension.add_to_document(document, scene, numbers);
+    if (extension.add_to_document) extension.add_to_document(document, materials, scene, numbers);
     return document;
 }
 
@@ -73,7 +74,13 @@ void write_gltf_output(const Lowering& lowering, const OutputFolder& output, con
     replace_zero_scales(lowering.scene);
     arrange_bodies(lowering);
     switch_by_scale(lowering);
-    output.write_together([&](const OutputFolder& together) { write_gltf(lowering.scene, together, path); });
+    report_repeated_clips(lowering);
+    GltfExtension extension;
+    if (lowering.context.settings.blender_extras)
+        extension.add_to_nodes = [](GltfDocument&, const Scene&, const NodeNumbers&, NodeAdditions& additions) {
+            additions.extras_fit = BlenderFit::all;
+        };
+    output.write_together([&](const OutputFolder& together) { write_gltf(lowering.scene, together, path, extension); });
 }
 
 Bytes glb_of(const Scene& scene, std::string_view folder) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "destinations/gltf/materials.hpp"
 #include "destinations/gltf/nodes.hpp"
 #include "destinations/lowering.hpp"
 #include "scene/scene.hpp"
@@ -9,8 +10,8 @@ namespace unprefab {
 
 /// What a format that builds on glTF adds to the file. Either may be null.
 struct GltfExtension {
-    void (*add_to_nodes)(GltfDocument&, const Scene&, const NodeNumbers&, NodeAdditions&) = nullptr;
-    void (*add_to_document)(GltfDocument&, const Scene&, const NodeNumbers&) = nullptr;
+    std::function<void(GltfDocument&, const Scene&, const NodeNumbers&, NodeAdditions&)> add_to_nodes;
+    std::function<void(GltfDocument&, GltfMaterials&, const Scene&, const NodeNumbers&)> add_to_document;
 };
 
 /// Writes a GLB, or for a `path` that ends in .gltf, that and a .bin beside it. Throws Error.

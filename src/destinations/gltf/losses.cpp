@@ -63,6 +63,21 @@ void report_gltf_losses(const Lowering& lowering) {
     report_engine_settings(lowering);
 }
 
+void report_repeated_clips(const Lowering& lowering) {
+    constexpr size_t most_repeated_channels = 200'000;
+    constexpr size_t channels_in_a_megabyte = 10'000;
+    std::set<ObjectKey> seen;
+    size_t repeated = 0;
+    for (const Animation& animation : lowering.scene.animations)
+        if (!seen.insert({animation.source.asset, animation.source.file_id}).second)
+            repeated += animation.tracks.size();
+    if (repeated > most_repeated_channels)
+        lowering.warn(Code::limit_exceeded, no_node,
+                      fmt::format("clips that several objects play are written for each, which takes about {} MB; "
+                                  "--animations once writes a clip only for the first",
+                                  repeated / channels_in_a_megabyte));
+}
+
 void instance_repeated_meshes(const Lowering& lowering) {
     if (lowering.context.settings.instancing) gather_instances(lowering.scene);
 }

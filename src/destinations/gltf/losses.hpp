@@ -15,4 +15,7 @@ void report_gltf_losses(const Lowering& lowering);
 /// With `--instancing`, draws repeated meshes through one node each.
 void instance_repeated_meshes(const Lowering& lowering);
 
+/// glTF spells out every channel of a clip for each object that plays it. Past a size, a warning names the way out.
+void report_repeated_clips(const Lowering& lowering);
+
 } // namespace unprefab

@@ -64,6 +64,7 @@ void GltfMaterials::write_toon(JsonWriter& json, const Toon& toon) {
     json.key(document_.use("VRMC_materials_mtoon")).begin_object().member("specVersion", "1.0");
     json.member("transparentWithZWrite", toon.blends_with_depth_write).member("shadeColorFactor", toon.shade_color);
     write_map(json, "shadeMultiplyTexture", toon.shade_map);
+    if (toon.render_queue_offset != 0) json.member("renderQueueOffsetNumber", toon.render_queue_offset);
     json.member("shadingShiftFactor", toon.shading_shift).member("shadingToonyFactor", toon.shading_toony);
     json.member("giEqualizationFactor", toon.gi_equalization).member("matcapFactor", toon.matcap_color);
     write_map(json, "matcapTexture", toon.matcap_map);

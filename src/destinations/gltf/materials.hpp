@@ -11,11 +11,11 @@ public:
     explicit GltfMaterials(GltfDocument& document) : document_(document) {}
 
     uint32_t add(const Material& material);
+    uint32_t add_image(const Attachment& image);
+    uint32_t add_texture(const TextureUse& map);
 
 private:
-    uint32_t add_image(const Attachment& image);
     uint32_t add_sampler(const TextureUse& map);
-    uint32_t add_texture(const TextureUse& map);
     /// Writes `key` and a textureInfo object, with `members` in it too; nothing for an empty slot.
     void write_map(JsonWriter& json, std::string_view key, const TextureUse& map, std::string_view members = {});
     void write_toon(JsonWriter& json, const Toon& toon);

@@ -97,7 +97,7 @@ void write_nodes(GltfDocument& document, const Scene& scene, const NodeNumbers& 
     for (const Node& node : scene.nodes)
         if (node.is_written) (node.parent == no_node ? tops : children[node.parent]).push_back(count++);
 
-    const UnityExtras extras(scene);
+    const UnityExtras extras(scene, additions.extras_fit);
     const std::set<NodeIndex> switched = switched_nodes(scene);
     const std::vector<const std::vector<float>*> mesh_weights = default_morph_weights(scene);
     for (size_t i = 0; i < scene.nodes.size(); ++i) {

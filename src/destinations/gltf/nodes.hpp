@@ -1,6 +1,7 @@
 #pragma once
 
 #include "destinations/gltf/document.hpp"
+#include "destinations/gltf/field_json.hpp"
 #include "scene/scene.hpp"
 
 namespace unprefab {
@@ -23,6 +24,7 @@ struct NodeAdditions {
     /// Nodes that the glTF scene does not list. They are numbered from `first_loose_number`, and so are their parents.
     std::vector<Node> loose_nodes;
     NodeIndex first_loose_number = 0;
+    BlenderFit extras_fit = BlenderFit::numbers;
 };
 
 /// Writes the nodes, the skins and the one glTF scene.

@@ -1,11 +1,12 @@
 #include "destinations/vrm/lowering.hpp"
 
-#include "scene/material.hpp"
 #include "scene/mesh_edits.hpp"
 #include "scene/node_tree.hpp"
 #include "scene/renumbering.hpp"
-#include "scene/repair.hpp"
 
+#include "destinations/vrm/materials.hpp"
+#include "destinations/vrm/rest_pose.hpp"
+#include "destinations/vrm/vertex_colors.hpp"
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -13,62 +14,60 @@
 namespace unprefab {
 namespace {
 
-/// three-vrm shades a material that has any specular term as PBR.
-void prefer_toon_shading(Scene& scene) {
-    std::map<std::shared_ptr<const Material>, std::shared_ptr<Material>> copies;
-    for (Mesh& mesh : scene.meshes) {
-        for (Primitive& primitive : mesh.primitives) {
-            if (!primitive.material || !primitive.material->toon) continue;
-            std::shared_ptr<Material>& copy = copies[primitive.material];
-            if (!copy) copy = std::make_shared<Material>(*primitive.material);
-            copy->specular = 1;
-            copy->specular_color = Vec3(1);
-            primitive.material = copy;
+/// VRM's weights lie between 0 and 1, so an expression that takes a shape back gets a target that goes the other way.
+void reverse_negative_binds(Scene& scene) {
+    std::map<std::pair<NodeIndex, uint32_t>, uint32_t> reversed;
+    std::map<NodeIndex, Geometry*> geometries;
+    for (Expression& expression : scene.avatar->expressions) {
+        std::erase_if(expression.binds, [](const Expression::Bind& bind) { return bind.weight == 0; });
+        for (Expression::Bind& bind : expression.binds) {
+            const bool is_negative = bind.weight < 0;
+            bind.weight = std::min(std::abs(bind.weight), 1.F);
+            if (!is_negative) continue;
+            Node& node = scene.nodes[bind.node];
+            const auto [entry, is_new] = reversed.try_emplace({bind.node, bind.target}, node.morph_weights.size());
+            if (is_new) {
+                Geometry*& geometry = geometries[bind.node];
+                if (!geometry) geometry = &own_geometry(scene, node);
+                MorphTarget target = geometry->morph_targets[bind.target];
+                target.name += " reversed";
+                for (Vec3& move : target.positions) move = -move;
+                for (Vec3& move : target.normals) move = -move;
+                geometry->morph_targets.push_back(std::move(target));
+                node.morph_weights.push_back(0);
+            }
+            bind.target = entry->second;
         }
     }
 }
 
-/// Readers disagree on whether a node's scale applies to the radii of springs and colliders, and many rigs are scaled
-/// by 100. The scale goes into the skins, and stays only on the leaves that draw a rigid mesh.
-void remove_scale(Scene& scene) {
-    const std::vector<std::vector<NodeIndex>> below = children_of_nodes(scene);
-    for (NodeIndex node = 0; node < below.size(); ++node) {
-        if (!scene.nodes[node].mesh || scene.nodes[node].skin || below[node].empty()) continue;
-        const NodeIndex leaf = add_helper(scene, node, scene.nodes[node].name);
-        scene.nodes[leaf].is_written = scene.nodes[node].is_written;
-        std::swap(scene.nodes[leaf].mesh, scene.nodes[node].mesh);
-        std::swap(scene.nodes[leaf].morph_weights, scene.nodes[node].morph_weights);
-        for (Expression& expression : scene.avatar->expressions)
-            for (Expression::Bind& bind : expression.binds) bind.node = bind.node == node ? leaf : bind.node;
-    }
+void report_curved_look_at(const Lowering& lowering) {
+    const std::optional<LookAt>& look_at = lowering.scene.avatar->look_at;
+    if (look_at &&
+        std::ranges::any_of(look_at->ranges, [](const LookAt::Range& range) { return !range.curve.empty(); }))
+        lowering.warn(Code::approximated, no_node,
+                      "the curves of the eyes' look-at became straight lines; --format vrm0 keeps them");
+}
 
-    std::vector<Mat4> unscaled;
-    std::vector<Mat4> removed;
-    for (NodeIndex node = 0; node < scene.nodes.size(); ++node) {
-        const Mat4 matrix = world_matrix(scene, node);
-        const Transform placed = nearest_transform(matrix);
-        const bool draws_rigid = scene.nodes[node].mesh && !scene.nodes[node].skin;
-        unscaled.push_back(draws_rigid ? matrix : Transform{placed.position, placed.rotation}.matrix());
-        removed.push_back(draws_rigid ? Mat4(1) : glm::inverse(unscaled.back()) * matrix);
-        // Rounding must not touch the last row, which glTF checks.
-        for (int column = 0; column < 4; ++column) removed.back()[column].w = column == 3 ? 1 : 0;
-    }
-    for (NodeIndex index = 0; index < scene.nodes.size(); ++index) {
-        Node& node = scene.nodes[index];
-        node.local = nearest_transform((node.parent == no_node ? Mat4(1) : glm::inverse(unscaled[node.parent])) *
-                                       unscaled[index]);
-        if (!node.mesh || node.skin) node.local.scale = Vec3(1);
-    }
-    for (Skin& skin : scene.skins)
-        for (size_t i = 0; i < skin.joints.size(); ++i)
-            if (skin.joints[i] != no_node)
-                skin.inverse_bind_matrices[i] = removed[skin.joints[i]] * skin.inverse_bind_matrices[i];
-    for (SpringCollider& collider : scene.avatar->colliders)
-        for (Vec3& end : collider.ends) end = removed[collider.node] * Vec4(end, 1);
+void report_what_vrm0_lacks(const Lowering& lowering) {
+    const Avatar& avatar = *lowering.scene.avatar;
+    for (const std::string_view bone : {"Chest", "Neck"})
+        if (std::ranges::count(avatar.bones, bone, [](const auto& entry) { return entry.first; }) == 0)
+            lowering.warn(Code::approximated, no_node,
+                          fmt::format("the avatar has no {} bone, which VRM 0.x requires, so some programs refuse it; "
+                                      "map it in Unity's Rig tab, or use --format vrm",
+                                      bone));
+    for (const auto& [node, constraint] : avatar.constraints)
+        lowering.warn(Code::not_converted, node, "a constraint is left out, since VRM 0.x has none");
+    for (const Expression& expression : avatar.expressions)
+        if (expression.blink != Expression::Override::none || expression.look_at != Expression::Override::none ||
+            expression.mouth != Expression::Override::none)
+            lowering.context.report.inform(Code::approximated, {lowering.source, expression.name},
+                                           "in VRM 0.x an expression cannot hold back blinks, glances or speech");
 }
 
 /// VRM counts a thumb's joints from one nearer the wrist.
-void rename_bones(Avatar& avatar) {
+void rename_thumbs(Avatar& avatar) {
     constexpr std::pair<std::string_view, std::string_view> thumbs[] = {{"ThumbProximal", "ThumbMetacarpal"},
                                                                         {"ThumbIntermediate", "ThumbProximal"}};
     for (auto& bone : avatar.bones) {
@@ -76,7 +75,6 @@ void rename_bones(Avatar& avatar) {
         const auto* thumb =
             std::ranges::find_if(thumbs, [&](const auto& names) { return name.ends_with(names.first); });
         if (thumb != std::end(thumbs)) name = name.substr(0, name.size() - thumb->first.size()).append(thumb->second);
-        name[0] += 'a' - 'A';
     }
 }
 
@@ -105,19 +103,38 @@ void compact(Scene& scene) {
     scene.shadow_casters.clear();
 }
 
-} // namespace
-
-void lower_for_vrm(const Lowering& lowering) {
-    Scene& scene = lowering.scene;
+void bake_meshes(const Lowering& lowering) {
     // Readers set the weights to 0.
-    bake_default_weights(scene);
-    prefer_toon_shading(scene);
-    remove_scale(scene);
+    bake_default_weights(lowering.scene);
+    reverse_negative_binds(lowering.scene);
+    bake_vertex_colors(lowering);
+    remove_scale(lowering.scene);
+}
+
+void finish_avatar(Scene& scene) {
     Avatar& avatar = *scene.avatar;
     const NodeIndex head = std::ranges::find(avatar.bones, "Head", [](const auto& bone) { return bone.first; })->second;
     avatar.view_point = glm::inverse(world_matrix(scene, head)) * Vec4(avatar.view_point, 1);
-    rename_bones(avatar);
+    for (auto& [name, node] : avatar.bones) name[0] += 'a' - 'A';
     compact(scene);
+}
+
+} // namespace
+
+void lower_for_vrm(const Lowering& lowering) {
+    bake_meshes(lowering);
+    report_curved_look_at(lowering);
+    rename_thumbs(*lowering.scene.avatar);
+    finish_avatar(lowering.scene);
+    lower_materials_for_vrm(lowering);
+}
+
+void lower_for_vrm0(const Lowering& lowering) {
+    bake_meshes(lowering);
+    remove_rotation(lowering.scene);
+    report_what_vrm0_lacks(lowering);
+    finish_avatar(lowering.scene);
+    lower_materials_for_vrm0(lowering);
 }
 
 } // namespace unprefab

@@ -4,7 +4,8 @@
 
 namespace unprefab {
 
-/// Makes an avatar's scene what VRM's readers expect. Its view point is then in the head's space.
+// These make an avatar's scene what the readers of each version expect. Its view point is then in the head's space.
 void lower_for_vrm(const Lowering& lowering);
+void lower_for_vrm0(const Lowering& lowering);
 
 } // namespace unprefab

@@ -11,7 +11,8 @@ export async function parseGltf(files: Files, file: string, prepare?: (json: Glt
   const loader = new GLTFLoader(files.managerFor(file));
   loader.register((parser) => {
     prepare?.(parser.json);
-    return parser.json.extensions?.VRMC_vrm ? new VRMLoaderPlugin(parser) : { name: "none" };
+    const isVrm = parser.json.extensions?.VRMC_vrm || parser.json.extensions?.VRM;
+    return isVrm ? new VRMLoaderPlugin(parser) : { name: "none" };
   });
   return loader.parseAsync(await (await read(files.folder, file)).arrayBuffer(), "");
 }

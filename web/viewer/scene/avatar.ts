@@ -1,4 +1,4 @@
-import type { VRM } from "@pixiv/three-vrm";
+import { type VRM, VRMUtils } from "@pixiv/three-vrm";
 
 const swaySeconds = 1.6;
 const settleSeconds = 2.5;
@@ -6,8 +6,13 @@ const settleSeconds = 2.5;
 /** A VRM's expressions and springs. The springs run only while there is something to see. */
 export class Avatar {
   private time = Number.POSITIVE_INFINITY;
+  private readonly heading: number;
 
   constructor(private readonly vrm: VRM) {
+    VRMUtils.rotateVRM0(vrm);
+    this.heading = vrm.scene.rotation.y;
+    vrm.scene.updateMatrixWorld();
+    vrm.springBoneManager?.reset();
     vrm.update(0);
   }
 
@@ -38,7 +43,7 @@ export class Avatar {
     this.time += seconds;
     const phase = Math.min(this.time / swaySeconds, 1) * Math.PI;
     const swing = Math.sin(phase) * Math.sin(5 * phase);
-    this.vrm.scene.rotation.y = 0.5 * swing;
+    this.vrm.scene.rotation.y = this.heading + 0.5 * swing;
     this.vrm.scene.position.x = 0.08 * swing;
     this.vrm.scene.updateMatrixWorld();
     this.vrm.nodeConstraintManager?.update();

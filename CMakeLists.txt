@@ -38,6 +38,8 @@ add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scr
           shading/language.hlsl shading/built-in.hlsl shading/universal.hlsl shading/nodes.hlsl)
 target_link_libraries(unprefab_assets PRIVATE ufbx)
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json)
+# Otherwise GCC vectorises none of a bake's loops that compare numbers. The results are the same.
+target_compile_options(unprefab_convert PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math -fno-math-errno>)
 add_stage(destinations USES unprefab_convert DATA godot/animator.gd godot/clip_events.gd godot/cubemap_sky.gdshader)
 add_stage(recipes USES unprefab_convert DATA recipes/bonelab.json recipes/placid-plastic-duck-simulator.json
           recipes/ultrakill.json recipes/vrchat-avatar.json)

@@ -59,6 +59,8 @@ float LinearToGammaSpaceExact(float c) { return __linear_to_srgb(c).r; }
 float LinearRgbToLuminance(float3 c) { return dot(c, float3(0.2127, 0.7152, 0.0722)); }
 static const float4 unity_ColorSpaceDouble = __is_gamma() ? 2 : float4(4.5948, 4.5948, 4.5948, 2);
 static const float4 unity_ColorSpaceGrey = __is_gamma() ? 0.5 : float4(0.214, 0.214, 0.214, 0.5);
+static const float4 unity_ColorSpaceLuminance =
+    __is_gamma() ? float4(0.22, 0.707, 0.071, 0) : float4(0.0397, 0.458, 0.0061, 1);
 static const float4 unity_ColorSpaceDielectricSpec = __is_gamma() ? float4(0.221.xxx, 0.779) : float4(0.04.xxx, 0.96);
 
 // Spaces
@@ -208,9 +210,9 @@ float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 view, Un
 void LightingStandard_GI(ignored all) {}
 void LightingStandardSpecular_GI(ignored all) {}
 void LightingLambert_GI(ignored all) {}
-#define INTERNAL_DATA float3x3 __frame;
-#define WorldNormalVector(input, normal) mul(normal, input.__frame)
-#define WorldReflectionVector(input, normal) reflect(input.worldRefl, mul(normal, input.__frame))
+#define INTERNAL_DATA
+#define WorldNormalVector(input, normal) mul(normal, __frame_of_mesh)
+#define WorldReflectionVector(input, normal) reflect(input.worldRefl, mul(normal, __frame_of_mesh))
 
 // The pass that copies of the Standard shader include
 struct __Varyings { float4 at : SV_POSITION; float2 uv : TEXCOORD0; };

@@ -159,6 +159,7 @@ float3x3 __tangent_frame(float3 normal, float4 tangent) {
     float3 t = normalize(__world_direction(tangent.xyz));
     return float3x3(t, cross(n, t) * tangent.w, n);
 }
+static const float3x3 __frame_of_mesh = __tangent_frame(__input("normal"), __input("tangent"));
 
 // The camera is Unity's default one. A value of the depth buffer is one over the distance along the view.
 static const float3 _WorldSpaceCameraPos = __input("camera_position");

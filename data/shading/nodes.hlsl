@@ -27,7 +27,6 @@ float4 VertexColorNode(ignored all) { return __input("vertex_color"); }
 float IsFrontFaceNode() { return __input("is_front_face"); }
 
 // Spaces are numbered 0 object, 1 view, 2 world, 3 tangent and 4 absolute world. `w` is 1 for a point.
-static const float3x3 __frame_of_mesh = __tangent_frame(__input("normal"), __input("tangent"));
 static const float3 __world_position = __world_point(__input("position"));
 float3 __to_world(float3 v, float w, int space) {
     switch (space) {

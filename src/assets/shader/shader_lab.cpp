@@ -273,7 +273,7 @@ private:
     }
 
     bool line_goes_on() const {
-        return !at_end() && std::count(tokens_[position_ - 1].data(), peek().data(), '\n') == 0;
+        return !at_end() && std::count(&tokens_[position_ - 1].front(), &peek().front(), '\n') == 0;
     }
 
     /// The options of `#pragma surface`, which stand on its line.

@@ -5,6 +5,8 @@
 #include "convert/material/texels.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <mutex>
 
 namespace unprefab {
 namespace {
@@ -48,24 +50,44 @@ private:
     std::array<uint8_t, steps + 1> encoded_{};
 };
 
+void read_aligned(const SourcePixels& pixels, const Sample& sample, size_t first, size_t count, Run& run) {
+    const ByteValues& values = values_of_bytes(sample.is_color);
+    const uint8_t* bytes = pixels.at(sample.source).channels.get() + 4 * first + sample.channel;
+    for (size_t i = 0; i < count; ++i) run[i] = values[bytes[4 * i]];
+}
+
+/// The smaller sizes of a texture, each made when it is first needed. Any thread may use it.
+class Mipmaps {
+public:
+    const Image& level(const Image& whole, bool is_srgb, int level) {
+        const std::scoped_lock lock(mutex_);
+        const auto last = [&]() -> const Image& { return levels_.empty() ? whole : levels_.back(); };
+        while (std::ssize(levels_) < level && last().pixel_count() > 1)
+            levels_.push_back(resized(last(), (last().width + 1) / 2, (last().height + 1) / 2, is_srgb));
+        return level < std::ssize(levels_) ? levels_[level - 1] : last();
+    }
+
+private:
+    std::mutex mutex_;
+    std::deque<Image> levels_;
+};
+
 /// Reads what the pixels of an area show.
 class AreaReader {
 public:
     AreaReader(const BakeArea& area, const SourcePixels& pixels) : area_(area), pixels_(pixels) {
         if (area.mesh) points_ = area.mesh->points(area.uv_set, area.width, area.height);
-        for (const auto& [source, image] : pixels) {
-            std::vector<Image>& levels = mipmaps_[source];
-            for (const Image* last = &image; source->texture.has_mipmaps && last->pixel_count() > 1;
-                 last = &levels.back())
-                levels.push_back(
-                    resized(*last, (last->width + 1) / 2, (last->height + 1) / 2, source->texture.is_srgb));
-        }
+        for (const auto& entry : pixels) mipmaps_[entry.first];
     }
 
     void read(const PixelFunction& function, ScaledRun u, ScaledRun v, size_t first, size_t count, Run& run) const {
         if (function.kind == PixelFunction::Kind::attribute) return read(function.attribute, first, count, run);
         if (function.kind == PixelFunction::Kind::lookup) return look_up(function.sample, u, v, count, run);
         const auto& [scale, offset, uv_set] = function.sample.placement;
+        const Image& image = pixels_.at(function.sample.source);
+        if (!area_.mesh && image.width == area_.width && image.height == area_.height &&
+            scale * area_.size == Vec2(1) && scale * area_.low + offset == Vec2(0))
+            return read_aligned(pixels_, function.sample, first, count, run);
         Run across{};
         Run up{};
         read({MeshAttribute::Kind::uv, 2 * uv_set}, first, count, across);
@@ -105,22 +127,17 @@ private:
             strides[k] = std::isfinite(stride) ? stride : 0;
         }
         std::ranges::sort(strides);
-        const std::vector<Image>& levels = mipmaps_.at(source);
-        const int level =
-            std::min(std::ilogb(std::max(strides[strides.size() / 2], 1.0F)), static_cast<int>(levels.size()));
-        return level == 0 ? whole : levels[level - 1];
+        const int level = source->texture.has_mipmaps ? std::ilogb(std::max(strides[strides.size() / 2], 1.0F)) : 0;
+        return level == 0 ? whole : mipmaps_.at(source).level(whole, source->texture.is_srgb, level);
     }
 
     void look_up(const Sample& sample, ScaledRun u, ScaledRun v, size_t count, Run& run) const {
-        const Image& image = level_for(sample.source, u, v, count);
-        for (size_t i = 0; i < count; ++i)
-            run[i] =
-                texel_at(image, sample, Vec2(u.values[i] * u.factor, v.values[i] * v.factor) + sample.placement.offset);
+        read_texels(level_for(sample.source, u, v, count), sample, u, v, run);
     }
 
     const BakeArea& area_;
     const SourcePixels& pixels_;
-    std::map<const SourceTexture*, std::vector<Image>> mipmaps_;
+    mutable std::map<const SourceTexture*, Mipmaps> mipmaps_;
     std::vector<MeshSurface::Point> points_;
 };
 
@@ -141,12 +158,6 @@ void fill_by_table(const Term& term, bool is_color, const SourcePixels& pixels, 
     }
     const uint8_t* from = pixels.at(term.function->sample.source).channels.get() + term.function->sample.channel;
     for (size_t i = 0; i < end; i += 4) to[i] = table[4 * from[i]];
-}
-
-void read_aligned(const SourcePixels& pixels, const Sample& sample, size_t first, size_t count, Run& run) {
-    const ByteValues& values = values_of_bytes(sample.is_color);
-    const uint8_t* bytes = pixels.at(sample.source).channels.get() + 4 * first + sample.channel;
-    for (size_t i = 0; i < count; ++i) run[i] = values[bytes[4 * i]];
 }
 
 } // namespace
@@ -211,20 +222,19 @@ std::vector<Vec4> bake_vertices(const Terms& terms, const MeshSurface& mesh,
     for (size_t first = 0; first < values.size(); first += run_length) {
         const size_t count = std::min(run_length, values.size() - first);
         program.run(registers, [&](const PixelFunction& function, ScaledRun u, ScaledRun v, Run& run) {
-            const Image* pixels = function.sample.source ? pixels_of(*function.sample.source) : nullptr;
-            const auto& [scale, offset, uv_set] = function.sample.placement;
-            for (size_t i = 0; i < count; ++i) {
-                const auto at = [&](MeshAttribute attribute) {
-                    return mesh.at(attribute, static_cast<uint32_t>(first + i));
-                };
-                Vec2 uv(u.values[i] * u.factor, v.values[i] * v.factor);
-                if (function.kind == PixelFunction::Kind::sample)
-                    uv = offset + scale * Vec2(at({MeshAttribute::Kind::uv, 2 * uv_set}),
-                                               at({MeshAttribute::Kind::uv, 2 * uv_set + 1}));
-                run[i] = function.kind == PixelFunction::Kind::attribute ? at(function.attribute)
-                         : pixels                                        ? texel_at(*pixels, function.sample, uv)
-                                                                         : 1;
-            }
+            const auto read = [&](MeshAttribute attribute, Run& to) {
+                for (size_t i = 0; i < count; ++i) to[i] = mesh.at(attribute, static_cast<uint32_t>(first + i));
+            };
+            if (function.kind == PixelFunction::Kind::attribute) return read(function.attribute, run);
+            const Image* pixels = pixels_of(*function.sample.source);
+            if (!pixels) return run.fill(1);
+            if (function.kind == PixelFunction::Kind::lookup) return read_texels(*pixels, function.sample, u, v, run);
+            const UvPlacement& placement = function.sample.placement;
+            Run across{};
+            Run up{};
+            read({MeshAttribute::Kind::uv, 2 * placement.uv_set}, across);
+            read({MeshAttribute::Kind::uv, 2 * placement.uv_set + 1}, up);
+            read_texels(*pixels, function.sample, {across, placement.scale.x}, {up, placement.scale.y}, run);
         });
         for (int channel = 0; channel < 4; ++channel) {
             const ScaledRun result = program.result(registers, channel);

@@ -33,11 +33,10 @@ std::optional<Term> without_vertex_color(const Term& term, int channel, int dept
 Term decoded_from_srgb(const Term& term, int depth = 4) {
     if (term.is_unknown) return term;
     Term result;
-    if (term.is_constant() || term.factor < 0) {
-        result = combine(PixelOperation::srgb_to_linear, term, 0);
-    } else if (const Sample* sample = term.as_sample(); sample && sample->channel != alpha) {
+    const bool splits = term.factor >= 0 && depth > 0;
+    if (const Sample* sample = term.as_sample(); splits && sample && sample->channel != alpha) {
         result = Term(Sample{sample->source, sample->channel, true, sample->placement}) * srgb_to_linear(term.factor);
-    } else if (is_operation(term, PixelOperation::multiply) && depth > 0) {
+    } else if (splits && is_operation(term, PixelOperation::multiply)) {
         result = decoded_from_srgb(term.function->left, depth - 1) *
                  decoded_from_srgb(term.function->right, depth - 1) * srgb_to_linear(term.factor);
     } else {

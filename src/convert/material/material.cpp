@@ -48,6 +48,12 @@ bool is_plain(const MaterialOrigin& origin, const MapMaker& maps, const Material
            state.depth_test != DepthTest::farther && (!state.clips || state.blend == BlendMode::opaque);
 }
 
+/// A destination with shaders of its own bakes nothing for one mesh.
+void note_unfitted(MapMaker& maps) {
+    if (maps.fit.is_rough || maps.fit.needs.placement) maps.losses.insert("how it varies over the mesh");
+    if (maps.fit.needs.unit_uv_sets != 0) maps.losses.insert("its baked maps beyond UVs from 0 to 1");
+}
+
 MaterialPtr convert_origin(const std::shared_ptr<MaterialOrigin>& origin, int64_t id) {
     Context& context = origin->context;
     Properties& properties = origin->properties;
@@ -65,8 +71,8 @@ MaterialPtr convert_origin(const std::shared_ptr<MaterialOrigin>& origin, int64_
         maps->losses.clear();
         for (const ShadingPass& pass : material.shading->passes)
             material.uses_vertex_colors |= (pass.surface->dependencies() & shading::depends::on_vertex_color) != 0;
-    } else if (context.settings.native_shading && maps->fit.is_rough) {
-        maps->losses.insert("maps that it combines across UV sets");
+    } else if (context.settings.native_shading) {
+        note_unfitted(*maps);
     }
     origin->needs = maps->fit.needs;
     lowered.notes.insert(origin->passes.notes.begin(), origin->passes.notes.end());
@@ -134,7 +140,7 @@ Material with_maps(const Material& material) {
     Properties values = material.origin->properties;
     std::optional<MapMaker> maps;
     const Material made = material.origin->lower(values, maps, nullptr, false).material;
-    if (maps->fit.is_rough) maps->losses.insert("how it varies over the mesh");
+    note_unfitted(*maps);
     report_losses(*material.origin, maps->losses);
     Material result = material;
     for (const auto map : {&Material::base_color_map, &Material::metallic_roughness_map, &Material::normal_map,

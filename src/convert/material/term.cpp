@@ -309,7 +309,7 @@ Term mix(const Term& from, const Term& to, const Term& share) {
     if (from.is_same_as(to)) return from;
     if (share.is_unknown || share.by_vertex_color || from.is_unknown || to.is_unknown)
         return inexact(from.is_unknown || (from.is_constant() && to.function) ? to : from);
-    const Term result = from + (to - from) * share;
+    Term result = from + (to - from) * share;
     if (!is_within_unit(share) || result.factor != 1) return result;
     return with_range(result, {std::min(from.range().x, to.range().x), std::max(from.range().y, to.range().y)});
 }

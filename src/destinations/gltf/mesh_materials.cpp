@@ -33,6 +33,13 @@ public:
                 mesh && scene_.nodes[node].is_written && has_need(*mesh, false))
                 users[*mesh].push_back(node);
         for (const auto& [mesh, nodes] : users) fit_mesh(mesh, nodes);
+        // The coarser levels hang on no node.
+        for (const LodGroup& group : scene_.lod_groups)
+            for (const LodGroup::Level& level : group.levels)
+                for (const PlacedMesh& placed : level.renderers)
+                    if (Mesh& mesh = scene_.meshes[placed.mesh]; users.try_emplace(placed.mesh).second)
+                        for (Primitive& primitive : mesh.primitives)
+                            fit(primitive, *mesh.geometry, world_matrix(scene_, placed.node), true);
         for (Mesh& mesh : scene_.meshes)
             for (Primitive& primitive : mesh.primitives)
                 if (primitive.material && primitive.material->has_srgb_vertex_colors && !primitive.material->custom &&

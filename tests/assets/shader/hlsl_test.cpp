@@ -97,6 +97,8 @@ TEST(Hlsl, LoopsAreUnrolled) {
               9);
     EXPECT_THAT(notes_of(fragment_of("float x = 1; for (int i = 0; i < _N; ++i) x *= 2; return x;")),
                 HasSubstr("only 16 rounds (a.shader:6)"));
+    EXPECT_THAT(notes_of(fragment_of("float x = _N; for (int i = 0; i < 999; ++i) x = sin(x); return x;")),
+                HasSubstr("only 320 rounds"));
 }
 
 TEST(Hlsl, DiscardsAreGathered) {
@@ -119,6 +121,9 @@ TEST(Hlsl, ThePreprocessorFollowsMacrosAndKeywords) {
     EXPECT_EQ(number_of(choice, "#pragma multi_compile _A _B", {"_B"}), 2);
     EXPECT_EQ(number_of(choice, "#pragma shader_feature_local _A"), 0);
     EXPECT_EQ(number_of(choice, "#pragma multi_compile __ _A", {"_B"}), 0);
+    EXPECT_EQ(
+        number_of("#if HAS_A\nreturn 1;\n#endif\nreturn 0;", "#define _A 0\n#define HAS_A defined(_A) && !defined _B"),
+        1);
 }
 
 TEST(Hlsl, WhatIsNotUnderstoodCostsOnlyItsOwnPart) {
@@ -132,7 +137,9 @@ TEST(Hlsl, WhatIsNotUnderstoodCostsOnlyItsOwnPart) {
 TEST(Hlsl, CodePastALimitIsRefused) {
     EXPECT_THAT(refusal_of("return f(1);", "float f(float x) { return f(x); }"), HasSubstr("nest deeper"));
     EXPECT_THAT(refusal_of("while (true) {} return 1;"), HasSubstr("steps"));
-    EXPECT_THAT(refusal_of("float x = _N; for (int i = 0; i < 999; ++i) x = sin(x); return x;"), HasSubstr("chains"));
+    std::string chain = "float x = _N;";
+    for (int i = 0; i < 999; ++i) chain += "x = sin(x);";
+    EXPECT_THAT(refusal_of(chain + "return x;"), HasSubstr("chains"));
     std::string macros = "#define M0 1 1 1 1 1 1 1 1\n";
     for (int i = 1; i < 30; ++i) macros += fmt::format("#define M{0} M{1} M{1} M{1} M{1}\n", i, i - 1);
     EXPECT_THAT(refusal_of("return M29;", macros), HasSubstr("tokens"));

@@ -61,6 +61,7 @@ private:
             const hlsl::Function* function = runner_.find_function(name);
             if (function && !function->parameters.empty()) {
                 std::vector<Operand> arguments;
+                arguments.reserve(function->parameters.size());
                 for (const hlsl::Variable& parameter : function->parameters)
                     arguments.push_back(runner_.filled(
                         parameter, [&](const hlsl::Variable& field) { return runner_.mesh_attribute(field); }));
@@ -106,7 +107,6 @@ private:
         }
         if (field.name == "viewDir") return sets_normal_ ? algebra_.product(frame_, view_) : view_;
         if (field.name == "screenPos") return runner_.global("__screen_point");
-        if (field.name == "__frame") return frame_;
         if (semantic_of(field) == "color") return attribute("color");
         if (std::optional<Operand> own = runner_.fragment_attribute(field)) return own;
         const Operand* custom = custom_input_.field(field.name);

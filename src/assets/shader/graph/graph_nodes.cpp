@@ -3,6 +3,8 @@
 #include "assets/shader/graph/saved_values.hpp"
 #include "base/text.hpp"
 
+#include <ranges>
+
 namespace unprefab {
 namespace {
 
@@ -170,10 +172,10 @@ GraphWalker::Operands GraphWalker::custom_function(const Node& node, Operands in
     const auto overloads = shared_.program.functions.find(name);
     const size_t first_output = inputs.size();
     if (overloads != shared_.program.functions.end() && !node.outputs.empty())
-        for (auto function = overloads->second.rbegin(); function != overloads->second.rend(); ++function) {
-            if (function->parameters.size() != first_output + node.outputs.size()) continue;
-            inputs.resize(function->parameters.size(), Operand(algebra_.number(0)));
-            shared_.runner.call(*function, inputs);
+        for (const hlsl::Function& function : std::views::reverse(overloads->second)) {
+            if (function.parameters.size() != first_output + node.outputs.size()) continue;
+            inputs.resize(function.parameters.size(), Operand(algebra_.number(0)));
+            shared_.runner.call(function, inputs);
             for (Operand& result : inputs) result.scalar = hlsl::Scalar::real;
             return {inputs.begin() + static_cast<ptrdiff_t>(first_output), inputs.end()};
         }

@@ -13,7 +13,7 @@ const typename Map::mapped_type* entry_of(const Map& map, std::string_view name)
 
 Operand Interpreter::zero_of(const Type& type) {
     const Depth depth(*this);
-    const Operand row(algebra.constant(Vec4(0), type.columns), type.scalar);
+    Operand row(algebra.constant(Vec4(0), type.columns), type.scalar);
     switch (type.kind) {
     case Type::Kind::any: return {};
     case Type::Kind::numbers: return row;
@@ -118,9 +118,8 @@ Operand Interpreter::global(std::string_view name) {
 Interpreter::Local* Interpreter::find_local(std::string_view name) {
     constexpr size_t locals_per_step = 64;
     algebra.spend(state_.locals.size() / locals_per_step);
-    for (auto local = state_.locals.rbegin(); local != state_.locals.rend(); ++local)
-        if (local->name == name) return &*local;
-    return nullptr;
+    const auto found = std::ranges::find(state_.locals.rbegin(), state_.locals.rend(), name, &Local::name);
+    return found == state_.locals.rend() ? nullptr : &*found;
 }
 
 Operand Interpreter::read(std::string_view name) {

@@ -52,9 +52,10 @@ bool Macros::take_arguments(const Macro& macro, std::vector<Token>& pending, Arg
             open_.pop_back();
             continue;
         }
-        if (token.text == ")" && --brackets == 0) break;
+        brackets += token.text == "(" ? 1 : token.text == ")" ? -1 : 0;
+        if (brackets == 0) break;
         const bool takes_rest = is_variadic && arguments.size() == macro.parameters.size();
-        if ((token.text == "(" && brackets++ == 0) || (token.text == "," && brackets == 1 && !takes_rest))
+        if (arguments.empty() || (token.text == "," && brackets == 1 && !takes_rest))
             arguments.emplace_back();
         else
             arguments.back().push_back(token);
@@ -101,6 +102,27 @@ std::vector<Token> Macros::replacement(const Macro& macro, const Arguments& argu
     return result;
 }
 
+/// Takes what follows `defined`.
+Token Macros::take_defined(std::vector<Token>& pending) const {
+    const auto take = [&](bool is_wanted) {
+        const std::string_view text = is_wanted ? pending.back().text : "";
+        if (is_wanted) pending.pop_back();
+        return text;
+    };
+    const bool has_brackets = !take(!pending.empty() && pending.back().text == "(").empty();
+    const bool is_defined = has(take(!pending.empty() && pending.back().kind == Token::Kind::word));
+    take(has_brackets && !pending.empty() && pending.back().text == ")");
+    return {is_defined ? "1" : "0", {}, Token::Kind::number};
+}
+
+std::vector<Token> Macros::expand_condition(std::span<const Token> tokens) {
+    std::vector<Token> result;
+    is_in_condition_ = true;
+    expand(tokens, result);
+    is_in_condition_ = false;
+    return result;
+}
+
 void Macros::expand(std::span<const Token> tokens, std::vector<Token>& result, int depth) {
     constexpr size_t deepest = 64;
     spend(tokens.size());
@@ -111,6 +133,10 @@ void Macros::expand(std::span<const Token> tokens, std::vector<Token>& result, i
         pending.pop_back();
         if (token.kind == Token::Kind::end) {
             open_.pop_back();
+            continue;
+        }
+        if (is_in_condition_ && token.text == "defined") {
+            result.push_back(take_defined(pending));
             continue;
         }
         const Macro* macro = token.kind == Token::Kind::word ? find(token.text) : nullptr;

@@ -25,6 +25,8 @@ public:
 
     /// Appends the tokens to `result`, with their macros replaced. Throws Error past the limits.
     void expand(std::span<const Token> tokens, std::vector<Token>& result, int depth = 0);
+    /// The same for the condition of an `#if`, in which `defined` gives 0 or 1, even if it comes out of a macro.
+    std::vector<Token> expand_condition(std::span<const Token> tokens);
 
 private:
     struct Macro {
@@ -39,6 +41,7 @@ private:
     bool take_arguments(const Macro& macro, std::vector<Token>& pending, Arguments& arguments);
     std::vector<Token> replacement(const Macro& macro, const Arguments& arguments, int depth);
     void paste(Token& left, std::string_view right);
+    Token take_defined(std::vector<Token>& pending) const;
     void spend(size_t tokens);
 
     const Macros* inherited_;
@@ -47,6 +50,7 @@ private:
     std::vector<std::string_view> open_;
     std::deque<std::string> pasted_;
     size_t spent_ = 0;
+    bool is_in_condition_ = false;
 };
 
 } // namespace unprefab::hlsl

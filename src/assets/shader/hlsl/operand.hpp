@@ -3,6 +3,7 @@
 #include "assets/shader/hlsl/syntax.hpp"
 #include "base/shading/builder.hpp"
 
+#include <fmt/format.h>
 #include <memory>
 
 namespace unprefab::hlsl {

@@ -69,17 +69,7 @@ void Preprocessor::declare_keywords(const SourceFile& file) {
 }
 
 bool Preprocessor::holds(Line condition) {
-    std::vector<Token> resolved;
-    for (size_t i = 0; i < condition.size(); ++i) {
-        resolved.push_back(condition[i]);
-        if (condition[i].text != "defined" || i + 1 == condition.size()) continue;
-        const bool has_brackets = condition[++i].text == "(" && i + 2 < condition.size();
-        resolved.back() = {macros.has(condition[i + has_brackets].text) ? "1" : "0", {}, Token::Kind::number};
-        i += has_brackets ? 2 : 0;
-    }
-    std::vector<Token> expanded;
-    macros.expand(resolved, expanded);
-    const std::optional<Expression> expression = parse_expression(expanded);
+    const std::optional<Expression> expression = parse_expression(macros.expand_condition(condition));
     return expression && condition_value(*expression) != 0;
 }
 

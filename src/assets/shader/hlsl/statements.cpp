@@ -109,19 +109,24 @@ void Interpreter::branch(const Statement& statement) {
 
 void Interpreter::loop(const Statement& statement) {
     constexpr size_t most_uncertain_rounds = 16;
+    // It leaves room for the code after the loop.
+    constexpr int deepest_result = shading::Builder::deepest_node * 5 / 8;
     const size_t outer_locals = state_.locals.size();
     execute(statement.body[0]);
+    algebra.spend(state_.locals.size() + state_.changed_globals.size());
+    const State start = state_;
     Stops stops;
     size_t uncertain_rounds = 0;
-    for (bool is_first = true;; is_first = false) {
+    bool is_too_deep = false;
+    for (size_t round = 0;; ++round) {
         const size_t stops_before = stops.size();
-        const bool is_tested = statement.value && !(is_first && statement.kind == Statement::Kind::loop_tested_last);
+        const size_t nodes_before = algebra.graph.nodes.size();
+        const bool is_tested = statement.value && (round > 0 || statement.kind == Statement::Kind::loop);
         if (is_tested && stop_if(algebra.apply(Op::negation, condition_of(*statement.value)), stops)) break;
-        if (uncertain_rounds == most_uncertain_rounds) {
-            // Merging under an unknown condition marks all that the last rounds changed.
+        if (uncertain_rounds == most_uncertain_rounds || is_too_deep) {
+            // Merging under an unknown condition marks all that the loop has changed.
             if (!is_in_library_) algebra.place = statement.place;
-            const std::string what = fmt::format("a loop is followed for only {} rounds", most_uncertain_rounds);
-            merge(algebra.not_understood(what).node, stops[stops_before - 1].second);
+            merge(algebra.not_understood(fmt::format("a loop is followed for only {} rounds", round)).node, start);
             break;
         }
         run(std::span(statement.body).subspan(2));
@@ -129,6 +134,8 @@ void Interpreter::loop(const Statement& statement) {
         if (!goes_on(stops)) break;
         execute(statement.body[1]);
         uncertain_rounds += stops.size() > stops_before;
+        for (const shading::Node& node : std::span(algebra.graph.nodes).subspan(nodes_before))
+            is_too_deep |= node.depth > deepest_result;
     }
     state_.locals.resize(outer_locals);
     settle(stops);

@@ -29,6 +29,7 @@ add_stage(base USES fmt::fmt Threads::Threads PkgConfig::xxhash PkgConfig::utf8p
 add_stage(storage USES unprefab_base PkgConfig::deflate PkgConfig::zip PkgConfig::compression OpenSSL::Crypto)
 add_stage(formats USES unprefab_storage DATA layouts/learned.txt layouts/written.txt)
 add_stage(codecs USES unprefab_base PkgConfig::deflate tinyexr PkgConfig::vorbis)
+target_link_libraries(unprefab_codecs PRIVATE PkgConfig::freetype)
 target_link_libraries(unprefab_codecs PRIVATE tiff)
 # stb decodes damaged JPEGs with arithmetic that wraps.
 set_source_files_properties(src/codecs/image_files/stb_library.cpp PROPERTIES COMPILE_OPTIONS
@@ -40,7 +41,9 @@ target_link_libraries(unprefab_assets PRIVATE ufbx)
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json)
 # Otherwise GCC vectorises none of a bake's loops that compare numbers. The results are the same.
 target_compile_options(unprefab_convert PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math -fno-math-errno>)
-add_stage(destinations USES unprefab_convert DATA godot/animator.gd godot/clip_events.gd godot/cubemap_sky.gdshader)
+embed_file(unprefab_convert liberation_sans ${LIBERATION_SANS})
+add_stage(destinations USES unprefab_convert DATA godot/animator.gd godot/canvas_scaler.gd godot/clip_events.gd
+          godot/cubemap_sky.gdshader godot/ribbon.gd godot/trail_2d.gd godot/widget.gd)
 add_stage(recipes USES unprefab_convert DATA recipes/bonelab.json recipes/placid-plastic-duck-simulator.json
           recipes/ultrakill.json recipes/vrchat-avatar.json)
 add_stage(api USES unprefab_destinations unprefab_recipes)

@@ -1,6 +1,6 @@
 # What dependencies.cmake finds installed, for a cross build: the parts that we call of each library, compiled from
 # Debian's source of it. They are the versions that the native program links, so the same bytes come out.
-set(source_packages brotli fmtlib libdeflate libmd libogg libvorbis lz4 tiff utf8proc xxhash xz-utils zlib)
+set(source_packages brotli fmtlib freetype libdeflate libmd libogg libvorbis lz4 tiff utf8proc xxhash xz-utils zlib)
 if(WIN32)
     list(APPEND source_packages musl)
 endif()
@@ -73,6 +73,20 @@ file(CREATE_LINK /usr/include/ogg ${headers}/ogg SYMBOLIC)
 from_source(ogg ${sources}/libogg FILES src/*.c)
 from_source(PkgConfig::vorbis ${sources}/libvorbis FILES lib/*.c EXCEPT "barkmel|psytune|tone|vorbisfile"
             HEADERS include INTERNAL lib USES ogg)
+
+# Of FreeType, what draws the outlines of TrueType and OpenType fonts.
+generate(headers/outline_modules.h [[
+FT_USE_MODULE(FT_Driver_ClassRec, tt_driver_class)
+FT_USE_MODULE(FT_Driver_ClassRec, cff_driver_class)
+FT_USE_MODULE(FT_Module_Class, psaux_module_class)
+FT_USE_MODULE(FT_Module_Class, psnames_module_class)
+FT_USE_MODULE(FT_Module_Class, sfnt_module_class)
+FT_USE_MODULE(FT_Renderer_Class, ft_smooth_renderer_class)]])
+from_source(PkgConfig::freetype ${sources}/freetype/src HEADERS ../include
+            FILES base/ftbase.c base/ftbitmap.c base/ftdebug.c base/ftinit.c base/ftmm.c base/ftsystem.c cff/cff.c
+                  gzip/ftgzip.c psaux/psaux.c psnames/psnames.c sfnt/sfnt.c smooth/smooth.c truetype/truetype.c
+            DEFINES FT2_BUILD_LIBRARY FT_CONFIG_OPTION_SYSTEM_ZLIB FT_CONFIG_MODULES_H=<outline_modules.h>
+            USES PkgConfig::zip)
 
 generate(tinyexr.cpp "#define TINYEXR_IMPLEMENTATION\n#include <tinyexr.h>")
 from_source(tinyexr ${PROJECT_BINARY_DIR} FILES tinyexr.cpp USES PkgConfig::zip)

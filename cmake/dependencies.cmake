@@ -7,6 +7,10 @@ add_library(ufbx STATIC ${UFBX_DIR}/ufbx.c)
 target_compile_definitions(ufbx PRIVATE UFBX_ENABLE_ERROR_STACK)
 target_include_directories(ufbx SYSTEM PUBLIC ${UFBX_DIR})
 
+# It stands in for fonts that no input holds. Version 2 is under the Open Font License.
+find_file(LIBERATION_SANS LiberationSans-Regular.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
+          PATHS /usr/share/fonts/truetype/liberation2 /usr/share/fonts/truetype/liberation)
+
 if(CMAKE_CROSSCOMPILING)
     include(${CMAKE_CURRENT_LIST_DIR}/cross_dependencies.cmake)
     return()
@@ -37,4 +41,5 @@ add_library(tiff INTERFACE)
 target_include_directories(tiff SYSTEM INTERFACE ${tiff_INCLUDE_DIRS})
 target_compile_definitions(tiff INTERFACE UNPREFAB_TIFF_SONAME="${tiff_soname}")
 target_link_libraries(tiff INTERFACE ${CMAKE_DL_LIBS})
+pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
 pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET ogg vorbis vorbisenc)

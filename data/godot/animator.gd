@@ -13,13 +13,15 @@ const LAYER_FADE_RATE := 8.0
 ## For a property of the tree, the one or two parameters that drive it.
 @export var bindings: Dictionary = {}
 ## For each layer: its "name" in the tree, its "weight" and the property that takes it as its
-## "amount", its "empty" states, and for a state the parameter that "speeds" it.
+## "amount", its "empty" states, and for a state the parameter that "speeds" it and the
+## expression that "restarts" it.
 @export var layers: Array = []
 
 var _states: Array[StringName] = []
 # The seconds that each layer's state has played, now and a frame before.
 var _times: Array[float] = []
 var _earlier_times: Array[float] = []
+var _expressions := {}
 
 
 func _ready() -> void:
@@ -62,6 +64,10 @@ func _follow_layer(index: int, delta: float) -> void:
 		_reset_triggers(layer.name, _states[index] if _states[index] else &"Start", state)
 		_states[index] = state
 		_times[index] = 0.0
+	elif _holds(layer.restarts.get(String(state), "")):
+		_reset_triggers_in(layer.restarts[String(state)])
+		playback.start(state)
+		_times[index] = 0.0
 	_earlier_times[index] = _times[index]
 	_times[index] += delta * absf(values.get(layer.speeds.get(String(state)), 1.0))
 	if layer.amount:
@@ -74,11 +80,21 @@ func _reset_triggers(layer_name: String, from: StringName, to: StringName) -> vo
 		tree_root.get_node(layer_name) if layer_name else tree_root
 	)
 	for index in machine.get_transition_count():
-		if machine.get_transition_from(index) != from or machine.get_transition_to(index) != to:
-			continue
-		for trigger: String in triggers:
-			if JSON.stringify(trigger) in machine.get_transition(index).advance_expression:
-				values[trigger] = false
+		if machine.get_transition_from(index) == from and machine.get_transition_to(index) == to:
+			_reset_triggers_in(machine.get_transition(index).advance_expression)
+
+
+func _reset_triggers_in(expression: String) -> void:
+	for trigger: String in triggers:
+		if JSON.stringify(trigger) in expression:
+			values[trigger] = false
+
+
+func _holds(condition: String) -> bool:
+	if condition and not condition in _expressions:
+		_expressions[condition] = Expression.new()
+		_expressions[condition].parse(condition)
+	return condition and _expressions[condition].execute([], self)
 
 
 func _apply_bindings() -> void:

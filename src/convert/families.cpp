@@ -11,10 +11,20 @@
 #include "convert/physics.hpp"
 #include "convert/prefab_instances.hpp"
 #include "convert/scripts.hpp"
-#include "convert/sprites.hpp"
 #include "convert/terrain/terrain.hpp"
 #include "convert/unconverted.hpp"
 
+#include "convert/animation/timeline_reader.hpp"
+#include "convert/animation/timelines.hpp"
+#include "convert/drawings/draw_order.hpp"
+#include "convert/drawings/lines.hpp"
+#include "convert/drawings/sprites.hpp"
+#include "convert/drawings/tilemaps.hpp"
+#include "convert/joints.hpp"
+#include "convert/navigation.hpp"
+#include "convert/physics_2d.hpp"
+#include "convert/text/texts.hpp"
+#include "convert/ui/ui.hpp"
 #include "convert/unused_settings.hpp"
 #include <algorithm>
 #include <variant>
@@ -26,6 +36,8 @@ namespace {
 enum class Phase {
     /// Settles which objects are converted: a clip can switch on an inactive one.
     objects,
+    /// Moves the objects of canvases to their places.
+    layout,
     /// Gives nodes the meshes that a bake may light.
     meshes,
     /// Lighting, and what is drawn without it.
@@ -51,22 +63,40 @@ const std::vector<Family>& families() {
     using enum ClassId;
     static const std::vector<Family> table{
         {{transform, rect_transform}, Phase::objects, add_prefab_instances},
+        {{playable_director}, Phase::objects, read_timelines},
         {{animator, animation}, Phase::objects, find_players},
+        {{transform}, Phase::objects, decide_flatness},
+        {{canvas, canvas_renderer, canvas_group}, Phase::layout, convert_ui},
         {{mesh_filter, mesh_renderer, skinned_mesh_renderer, lod_group}, Phase::meshes, convert_renderers},
         {{terrain}, Phase::meshes, convert_terrains},
-        {{reflection_probe, render_settings, lightmap_settings}, Phase::lighting, convert_lighting},
+        {{reflection_probe, render_settings, lightmap_settings, skybox}, Phase::lighting, convert_lighting},
         {{sprite_renderer}, Phase::lighting, convert_sprites},
         {{rigidbody, box_collider, sphere_collider, capsule_collider, character_controller, mesh_collider,
           terrain_collider},
          Phase::components,
          convert_physics},
+        {{rigidbody_2d}, Phase::components, convert_body_2d},
+        {{box_collider_2d, circle_collider_2d, capsule_collider_2d, polygon_collider_2d, edge_collider_2d,
+          composite_collider_2d},
+         Phase::components,
+         convert_collider_2d},
+        {{hinge_joint, fixed_joint, spring_joint, character_joint, configurable_joint},
+         Phase::components,
+         convert_joint},
+        {{wheel_collider}, Phase::components, convert_wheel},
+        {{nav_mesh_agent, nav_mesh_obstacle, off_mesh_link, mono_behaviour}, Phase::components, convert_navigation_aid},
+        {{tilemap}, Phase::components, convert_tilemap},
+        {{line_renderer, trail_renderer}, Phase::components, convert_line},
+        {{text_mesh}, Phase::components, convert_text_mesh},
         {{light}, Phase::components, convert_light},
         {{camera}, Phase::components, convert_camera},
         {{particle_system}, Phase::components, convert_particle_system},
         {{audio_source}, Phase::components, convert_audio_source},
         {{animator}, Phase::components, describe_humanoid},
+        {{sorting_group, grid, tilemap_renderer, tilemap_collider_2d}, Phase::references, order_drawings},
         {{mono_behaviour}, Phase::references, convert_scripts},
         {{animator, animation}, Phase::references, convert_animations},
+        {{playable_director}, Phase::references, convert_timelines},
     };
     return table;
 }
@@ -109,8 +139,19 @@ void report_inactive_objects(const SceneBuilder& builder) {
 
 } // namespace
 
+bool comes_as_fields(ClassId id) {
+    using enum ClassId;
+    constexpr ClassId partly_converted[] = {
+        rigidbody_2d,      box_collider_2d,       circle_collider_2d,  capsule_collider_2d, polygon_collider_2d,
+        edge_collider_2d,  composite_collider_2d, tilemap_collider_2d, hinge_joint,         fixed_joint,
+        spring_joint,      character_joint,       configurable_joint,  wheel_collider,      nav_mesh_agent,
+        nav_mesh_obstacle, off_mesh_link};
+    return std::ranges::count(partly_converted, id) != 0 || (!has_family(id) && !has_no_line_of_its_own(id));
+}
+
 void convert_families(SceneBuilder& builder) {
-    for (const Phase phase : {Phase::objects, Phase::meshes, Phase::lighting, Phase::components, Phase::references})
+    for (const Phase phase :
+         {Phase::objects, Phase::layout, Phase::meshes, Phase::lighting, Phase::components, Phase::references})
         run_phase(builder, phase);
     for_each_component(builder.hierarchy, [&](const Component& component) {
         const bool serves_avatar = builder.context.settings.avatars && is_linking_constraint(component.class_id);

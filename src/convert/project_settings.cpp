@@ -42,6 +42,23 @@ Value current_quality(const Object& quality) {
     return quality.fields["m_QualitySettings"].at(quality.fields["m_CurrentQuality"].integer());
 }
 
+void read_2d_settings(Context& context, const Asset& asset, Value tags, GameSettings& game) {
+    constexpr ClassId physics_2d_settings{19};
+    constexpr ClassId editor_settings{159};
+    const Object physics = settings_object(context.library, asset, physics_2d_settings, "Physics2DSettings.asset");
+    game.is_2d = !asset.is_built && settings_object(context.library, asset, editor_settings, "EditorSettings.asset")
+                                        .fields["m_DefaultBehaviorMode"]
+                                        .flag();
+    game.gravity_2d = finite_or_zero(vec3_of(physics.fields["m_Gravity"], {0, -9.81F, 0}));
+    std::vector<uint32_t> masks;
+    context.report.attempt(Level::warning, {"ProjectSettings/Physics2DSettings.asset"},
+                           [&] { masks = physics.fields["m_LayerCollisionMatrix"].numbers<uint32_t>(); });
+    for (size_t layer = 0; layer < GameSettings::layer_count; ++layer)
+        game.collision_masks_2d[layer] = layer < masks.size() ? masks[layer] : UINT32_MAX;
+    for (const Value layer : tags["m_SortingLayers"])
+        game.sorting_layers.push_back(static_cast<uint32_t>(layer["uniqueID"].integer()));
+}
+
 std::string first_scene_of(Value build) {
     for (const Value scene : build["m_Scenes"])
         if (scene["enabled"].flag()) return std::string(scene["path"].text());
@@ -100,6 +117,7 @@ const GameSettings& game_settings(Context& context, const Asset& asset) {
             game.layer_names[layer] = tags.fields["layers"].at(layer).text();
             game.collision_masks[layer] = layer < masks.size() ? masks[layer] : UINT32_MAX;
         }
+        read_2d_settings(context, asset, tags.fields, game);
         return game;
     });
 }

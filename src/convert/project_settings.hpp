@@ -40,6 +40,13 @@ struct GameSettings {
     float physics_step = 0;
     /// Levels of detail change this many times as far away.
     float lod_bias = 1;
+    /// The project's editor is set up for 2D.
+    bool is_2d = false;
+    /// As `collision_masks` and `gravity`, for 2D physics and in Unity's axes.
+    std::array<uint32_t, layer_count> collision_masks_2d{};
+    Vec2 gravity_2d{0};
+    /// The ids of the sorting layers, from back to front.
+    std::vector<uint32_t> sorting_layers;
 };
 
 /// As `project_settings`. What is absent has the values of a new project.

@@ -1,6 +1,7 @@
 #include "convert/scene_builder.hpp"
 
 #include "convert/animation/animations.hpp"
+#include "convert/animation/timeline_reader.hpp"
 #include "convert/permanent_ids.hpp"
 #include "scene/node_tree.hpp"
 #include "scene/permanent_id.hpp"
@@ -85,6 +86,14 @@ void SceneBuilder::keep_hidden(ObjectIndex object) {
 void SceneBuilder::keep_node(ObjectIndex object) {
     for (; object != no_object && !scene.nodes[object].is_written; object = hierarchy[object].parent)
         scene.nodes[object].is_written = true;
+}
+
+void SceneBuilder::update_worlds() {
+    for (ObjectIndex index = 0; index < states_.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        const Mat4 local = mirror(node.local).matrix();
+        states_[index].world = node.parent == no_node ? local : world(node.parent) * local;
+    }
 }
 
 NodeIndex SceneBuilder::add_helper(NodeIndex parent, std::string_view name) {

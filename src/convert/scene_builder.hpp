@@ -10,6 +10,7 @@
 namespace unprefab {
 
 struct Player;
+struct Timeline;
 
 /// One root on its way to a Scene, as the converters of its components see it. Node i stands for GameObject i, and
 /// helper nodes follow. The hierarchy is in Unity's space; all that goes into the scene passes through `mirror`.
@@ -29,6 +30,7 @@ public:
     std::set<const Component*> switched;
     /// The objects that play clips.
     std::vector<Player> players;
+    std::vector<Timeline> timelines;
 
     /// It and all above it are active. A prefab's root always is.
     bool is_active(ObjectIndex object) const { return states_[object].is_active; }
@@ -43,6 +45,9 @@ public:
 
     /// From the object's space to the output's top, still left-handed.
     const Mat4& world(ObjectIndex object) const { return states_[object].world; }
+
+    /// Brings `world` up to date once the nodes of objects have been moved.
+    void update_worlds();
 
     /// A new leaf node. It invalidates references into scene.nodes.
     NodeIndex add_helper(NodeIndex parent, std::string_view name);

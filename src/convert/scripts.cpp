@@ -5,6 +5,7 @@
 #include "formats/value_json.hpp"
 #include "scene/permanent_id.hpp"
 
+#include "convert/families.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -17,11 +18,13 @@ constexpr size_t most_bytes_on_the_scene = 1 << 20;
 
 /// What Unity itself keeps in every script.
 bool is_bookkeeping(std::string_view key) {
-    constexpr std::string_view keys[] = {
-        "m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset",
-        "m_PrefabInternal",  "m_PrefabParentObject",        "m_GameObject",     "m_Enabled",
-        "m_EditorHideFlags", "m_EditorClassIdentifier",     "m_Script",         "m_Name",
-        "m_UnreadBytes"};
+    constexpr std::string_view keys[] = {"m_ObjectHideFlags", "m_CorrespondingSourceObject",
+                                         "m_PrefabInstance",  "m_PrefabAsset",
+                                         "m_PrefabInternal",  "m_PrefabParentObject",
+                                         "m_GameObject",      "m_Enabled",
+                                         "m_EditorHideFlags", "m_EditorClassIdentifier",
+                                         "m_Script",          "m_Name",
+                                         "m_UnreadBytes",     "serializedVersion"};
     return std::ranges::count(keys, key) != 0;
 }
 
@@ -45,9 +48,12 @@ public:
 
     void add_components(ObjectIndex object) {
         for (const Component& component : hierarchy_[object].components) {
-            if (component.class_id != ClassId::mono_behaviour || !component.fields) continue;
+            const bool is_script = component.class_id == ClassId::mono_behaviour;
+            if (!component.fields || !(is_script || comes_as_fields(component.class_id))) continue;
             builder_.attempt(object, [&] {
-                add_script(library_.scripts().class_of(hierarchy_, component), component.fields, object,
+                add_script(is_script ? library_.scripts().class_of(hierarchy_, component)
+                                     : ScriptClass{class_name(component.class_id), "UnityEngine"},
+                           component.fields, object,
                            [&](FieldTree& tree, Value reference) { add_reference(tree, component, reference); });
             });
         }
@@ -88,7 +94,7 @@ private:
                           fmt::format("some fields of the script {} were left out for their size; `unprefab extract "
                                       "--type script-data` writes them all",
                                       type.name.empty() ? type.guid.text() : type.full_name()));
-        builder_.context.report.count("scripts", script.unread_bytes == 0);
+        if (type.name_space != "UnityEngine") builder_.context.report.count("scripts", script.unread_bytes == 0);
         return builder_.scene.scripts.emplace_back(std::move(script));
     }
 

@@ -47,6 +47,8 @@ struct ConvertSettings {
     bool prefab_edits = false;
     /// Whether each renderer gets a helper node, so that its switch stays apart from its object's.
     bool renderer_nodes = false;
+    /// Whether texts, lines, and the tilemaps of a flat scene need no meshes, since the destination draws them itself.
+    bool native_drawings = false;
     /// Whether colliders and bodies that are switched off are converted too.
     bool disabled_colliders = false;
     /// Whether root motion sets out from the origin, and not from where its object stands. Then all its players share

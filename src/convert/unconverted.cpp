@@ -20,8 +20,8 @@ bool is_empty_marker(std::string_view name) {
 
 /// These only steer Unity's baking and culling, or serve a renderer that has a line of its own.
 bool is_only_an_aid(std::string_view name) {
-    return is_among(name, {"CanvasGroup", "Grid", "LightProbeGroup", "LightProbeProxyVolume", "OcclusionArea",
-                           "OcclusionPortal", "Tilemap", "VisualEffect"});
+    return is_among(name,
+                    {"LightProbeGroup", "LightProbeProxyVolume", "OcclusionArea", "OcclusionPortal", "VisualEffect"});
 }
 
 /// Mesh and sprite renderers are counted by their converters. A TextMesh is drawn by a MeshRenderer.
@@ -43,16 +43,20 @@ bool has_navigation_mesh(const Component& component) {
 
 } // namespace
 
+bool has_no_line_of_its_own(ClassId id) {
+    return id == ClassId::particle_system_renderer || is_empty_marker(class_name(id));
+}
+
 void report_unconverted(const SceneBuilder& builder, const Component& component) {
     const std::string name = class_name(component.class_id);
     if (is_uncounted_renderer(name)) builder.context.report.count("renderers", false);
-    // A particle system has its own line.
-    if (is_empty_marker(name) || component.class_id == ClassId::particle_system_renderer) return;
+    if (has_no_line_of_its_own(component.class_id)) return;
     if (!builder.is_converted(component.owner)) return;
     const bool is_lost =
         component.is_enabled() && !is_only_an_aid(name) && !is_unwanted_by_options(name, builder.context.settings);
     builder.report(is_lost ? Level::warning : Level::info, Code::not_converted, component.owner,
-                   fmt::format("{}{} components are not converted", component.is_enabled() ? "" : "disabled ", name));
+                   fmt::format("{}{} components are not converted; their fields come over as a script's do",
+                               component.is_enabled() ? "" : "disabled ", name));
 }
 
 void report_navigation_meshes(const SceneBuilder& builder) {

@@ -10,4 +10,7 @@ void report_unconverted(const SceneBuilder& builder, const Component& component)
 /// The baked navigation mesh of a scene, or of a NavMeshSurface.
 void report_navigation_meshes(const SceneBuilder& builder);
 
+/// Of a marker with no settings, or of a part of a particle system.
+bool has_no_line_of_its_own(ClassId id);
+
 } // namespace unprefab

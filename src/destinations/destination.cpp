@@ -1,6 +1,7 @@
 #include "destinations/destination.hpp"
 
 #include "destinations/entities/entities.hpp"
+#include "destinations/gltf/drawings.hpp"
 #include "destinations/gltf/gltf.hpp"
 #include "destinations/gltf/losses.hpp"
 #include "destinations/gltf/mesh_materials.hpp"
@@ -16,31 +17,31 @@ std::span<const Destination> destinations() {
          "glb",
          ".glb",
          nullptr,
-         {drop_area_lights, report_gltf_losses, fit_materials_to_meshes, instance_repeated_meshes},
+         {drop_area_lights, lower_drawings, report_gltf_losses, fit_materials_to_meshes, instance_repeated_meshes},
          write_gltf_output},
         {Format::gltf,
          "gltf",
          ".gltf",
          nullptr,
-         {drop_area_lights, report_gltf_losses, fit_materials_to_meshes, instance_repeated_meshes},
+         {drop_area_lights, lower_drawings, report_gltf_losses, fit_materials_to_meshes, instance_repeated_meshes},
          write_gltf_output},
         {Format::entities,
          "entities",
          ".json",
          entity_settings,
-         {drop_area_lights, report_gltf_losses, fit_materials_to_meshes, instance_repeated_meshes},
+         {drop_area_lights, lower_drawings, report_gltf_losses, fit_materials_to_meshes, instance_repeated_meshes},
          write_entities},
         {Format::vrm,
          "vrm",
          ".vrm",
          vrm_settings,
-         {drop_area_lights, report_gltf_losses, fit_materials_to_meshes, lower_for_vrm},
+         {drop_area_lights, lower_drawings, report_gltf_losses, fit_materials_to_meshes, lower_for_vrm},
          write_vrm_output},
         {Format::vrm0,
          "vrm0",
          ".vrm",
          vrm0_settings,
-         {drop_area_lights, report_gltf_losses, fit_materials_to_meshes, lower_for_vrm0},
+         {drop_area_lights, lower_drawings, report_gltf_losses, fit_materials_to_meshes, lower_for_vrm0},
          write_vrm0_output},
         {Format::godot, "godot", ".tscn", godot_settings, {}, nullptr, godot_writer},
     };

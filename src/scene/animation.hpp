@@ -4,6 +4,7 @@
 #include "scene/node_index.hpp"
 #include "scene/source_asset.hpp"
 
+#include "scene/attachment.hpp"
 #include <memory>
 
 namespace unprefab {
@@ -27,6 +28,7 @@ struct Track {
         scale,
         morph_weights,
         visibility, ///< 0 or 1, in steps
+        sprite,     ///< an index into SpriteRenderer::frames, in steps
         // Of the node's light or camera.
         light_color,
         light_intensity, ///< in lux or candela
@@ -68,6 +70,16 @@ struct Animation {
     std::vector<Event> events;
     /// It is the default clip of an Animation component that plays automatically.
     bool plays_at_start = false;
+
+    /// A sound that a timeline plays. Times are in seconds.
+    struct Sound {
+        AttachmentPtr clip;
+        float time = 0;
+        /// Where in the clip it starts.
+        float offset = 0;
+        float duration = 0;
+    };
+    std::vector<Sound> sounds;
 };
 
 /// An Animator that has a controller.

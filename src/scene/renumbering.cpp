@@ -33,6 +33,10 @@ void renumber_nodes(Scene& scene, NewIndex new_index) {
         for (Humanoid::Bone& bone : humanoid.bones) visit(bone.node);
     for (Animator& animator : scene.animators)
         for (std::vector<NodeIndex>& masked : animator.masked_nodes) std::ranges::for_each(masked, visit);
+    for (Joint& joint : scene.joints) visit(joint.connected);
+    for (UiElement& element : scene.ui_elements)
+        if (std::optional<UiWidget>& widget = element.widget)
+            for (NodeIndex* node : {&widget->target, &widget->content, &widget->handle, &widget->group}) visit(*node);
     if (scene.avatar) for_each_avatar_node(*scene.avatar, visit);
 }
 
@@ -108,6 +112,7 @@ NodeIndex append_below(Scene& whole, NodeIndex top, Scene part) {
 
 void append_scene(Scene& whole, Scene part) {
     if (whole.environments.empty()) whole.environments = part.environments;
+    whole.is_flat = part.is_flat && (whole.is_flat || whole.nodes.empty());
     const NodeIndex top = add_helper(whole, no_node, part.name);
     append_below(whole, top, std::move(part));
 }

@@ -3,14 +3,20 @@
 #include "scene/animation.hpp"
 #include "scene/avatar.hpp"
 #include "scene/effects.hpp"
+#include "scene/joints.hpp"
 #include "scene/light.hpp"
 #include "scene/lighting.hpp"
 #include "scene/lod_group.hpp"
+#include "scene/navigation.hpp"
 #include "scene/permanent_id.hpp"
 #include "scene/physics.hpp"
+#include "scene/physics_2d.hpp"
 #include "scene/prefab_instance.hpp"
 #include "scene/script.hpp"
+#include "scene/sprites.hpp"
 #include "scene/terrain.hpp"
+#include "scene/text.hpp"
+#include "scene/ui.hpp"
 
 namespace unprefab {
 
@@ -86,6 +92,18 @@ struct Scene {
     std::vector<PostProcessVolume> volumes;
     std::vector<Collider> colliders;
     std::vector<Body> bodies;
+    std::vector<Joint> joints;
+    std::vector<Wheel> wheels;
+    std::vector<Body2D> bodies_2d;
+    std::vector<Collider2D> colliders_2d;
+    std::vector<NavigationAid> navigation_aids;
+    std::vector<SpriteRenderer> sprites;
+    std::vector<Tilemap> tilemaps;
+    std::vector<Line> lines;
+    std::vector<DrawOrder> draw_orders;
+    std::vector<Text> texts;
+    /// Parents come first.
+    std::vector<UiElement> ui_elements;
     std::vector<AudioSource> audio_sources;
     std::vector<ParticleSystem> particle_systems;
     std::vector<Script> scripts;
@@ -95,6 +113,8 @@ struct Scene {
     std::vector<Humanoid> humanoids;
 
     std::optional<Avatar> avatar;
+    /// It belongs to a 2D game: nothing in it is solid or drawn in three dimensions.
+    bool is_flat = false;
 };
 
 /// Calls `visit` with a pointer to each of Scene's lists of components.
@@ -105,6 +125,8 @@ void for_each_component_list(Visit visit) {
          &Scene::lod_groups, &Scene::terrains, &Scene::environments, &Scene::lightmap_uses, &Scene::reflection_probes,
          &Scene::volumes, &Scene::colliders, &Scene::bodies, &Scene::audio_sources, &Scene::particle_systems,
          &Scene::scripts, &Scene::entities, &Scene::animations, &Scene::animators, &Scene::humanoids);
+    each(&Scene::joints, &Scene::wheels, &Scene::bodies_2d, &Scene::colliders_2d, &Scene::navigation_aids,
+         &Scene::sprites, &Scene::tilemaps, &Scene::lines, &Scene::draw_orders, &Scene::texts, &Scene::ui_elements);
 }
 
 } // namespace unprefab

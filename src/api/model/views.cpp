@@ -107,9 +107,9 @@ const unprefab_terrain& Views::of(const Heights& heights) {
 }
 
 const unprefab_track& Views::of(const Track& track) {
-    constexpr const char* properties[] = {"translation",  "rotation",    "scale",           "weights",
-                                          "visibility",   "light_color", "light_intensity", "light_range",
-                                          "vertical_fov", "base_color",  "emission"};
+    constexpr const char* properties[] = {"translation", "rotation",     "scale",       "weights",
+                                          "visibility",  "sprite",       "light_color", "light_intensity",
+                                          "light_range", "vertical_fov", "base_color",  "emission"};
     static_assert(std::size(properties) == static_cast<size_t>(Track::Property::emission) + 1);
     const Keys& keys = *track.keys;
     return keep(unprefab_track{indices_[track.node], properties[static_cast<int>(track.property)],

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace unprefab {
 namespace {
@@ -149,7 +150,15 @@ void read_baked_curves(Value fields, TransformTable& transforms, Clip& clip) {
         } else {
             PropertyCurve& property = clip.properties.emplace_back(property_of(binding, class_id));
             take({&property.curve, 1});
-            if (property.kind == PropertyCurve::Kind::reference) property.curve = {};
+            if (property.kind != PropertyCurve::Kind::reference) continue;
+            // Its values count the clip's list of references.
+            const Curve indices = std::exchange(property.curve, {});
+            for (size_t key = 0; key < indices.times.size(); ++key)
+                if (const float index = indices.values[key];
+                    index >= 0 && index < UINT16_MAX && std::isfinite(indices.times[key]))
+                    property.references.emplace_back(
+                        indices.times[key],
+                        Reference::of(fields["m_ClipBindingConstant"]["pptrCurveMapping"].at(std::lround(index))));
         }
     }
 }

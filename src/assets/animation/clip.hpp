@@ -60,7 +60,7 @@ struct PropertyCurve {
     int component = whole;
     /// Empty for a reference, such as a sprite or a material that is swapped.
     Curve curve;
-    /// The keys of a reference, with their times; none in a built clip.
+    /// The keys of a reference, with their times.
     std::vector<std::pair<float, Reference>> references;
 };
 

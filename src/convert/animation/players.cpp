@@ -2,8 +2,9 @@
 #include "convert/animation/animations.hpp"
 #include "convert/animation/clip_search.hpp"
 #include "convert/animation/tracks.hpp"
-
 #include "convert/animation/take_files.hpp"
+#include "convert/animation/timeline_reader.hpp"
+
 #include <algorithm>
 #include <set>
 #include <unordered_set>
@@ -64,6 +65,7 @@ private:
         if (const Component* animator = readable(hierarchy_[object], ClassId::animator))
             builder_.attempt(object, [&] { add_controller(*animator, candidate); });
         if (const Component* legacy = readable(hierarchy_[object], ClassId::animation)) add_list(*legacy, candidate);
+        append(candidate, timeline_clips(builder_, object));
         const Root& root = builder_.root;
         if (is_top(object) && root.kind == RootKind::model)
             builder_.attempt(object, [&] {

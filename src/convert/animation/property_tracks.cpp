@@ -8,6 +8,8 @@
 #include <glm/trigonometric.hpp>
 
 #include "convert/animation/material_curves.hpp"
+#include "convert/animation/sprite_frames.hpp"
+#include "scene/node_tree.hpp"
 #include <algorithm>
 
 namespace unprefab {
@@ -51,6 +53,7 @@ public:
         const NodeIndex mesh = all_.node_with(object_, &Node::mesh);
         const NodeIndex light = all_.node_with(object_, &Node::light);
         add_visibility(mesh, light);
+        if (object.find(ClassId::sprite_renderer)) add_sprite_frames();
         if (const Component* renderer = renderer_of(object); renderer && mesh != no_node) {
             add_morph_weights(mesh, *renderer);
             add_material_factors(mesh);
@@ -110,13 +113,26 @@ private:
                 switches[node].push_back(curve);
         };
         add_switch(object_, [](ClassId id) { return id == ClassId::game_object; });
-        add_switch(mesh, is_renderer);
+        add_switch(mesh, [](ClassId id) { return is_renderer(id) || id == ClassId::sprite_renderer; });
         add_switch(light, [](ClassId id) { return id == ClassId::light; });
         for (const auto& entry : switches)
             add(entry.first, {Property::visibility, entry.second}, [&](float time, auto& values) {
                 values.push_back(
                     std::ranges::all_of(entry.second, [&](auto* curve) { return is_on(curve->evaluate(time)); }));
             });
+    }
+
+    void add_sprite_frames() {
+        const auto curve =
+            std::ranges::find_if(left_, [](const PropertyCurve* property) { return is_sprite_curve(*property); });
+        if (curve == left_.end()) return;
+        Scene& scene = builder_.scene;
+        const auto renderer = std::ranges::find(
+            scene.sprites, object_, [&](const SpriteRenderer& sprite) { return owner_of(scene, sprite.node); });
+        if (renderer == scene.sprites.end()) return;
+        if (std::optional<Track> track = sprite_track(builder_, *renderer, clip_, **curve))
+            tracks_.push_back(std::move(*track));
+        left_.erase(curve);
     }
 
     void add_morph_weights(NodeIndex node, const Component& renderer) {
@@ -271,7 +287,8 @@ bool is_switch(const PropertyCurve& property) {
 }
 
 const Component* switched_component(const GameObject& object, const PropertyCurve& property) {
-    if (property.class_id == ClassId::light) return object.find(ClassId::light);
+    if (property.class_id == ClassId::light || property.class_id == ClassId::sprite_renderer)
+        return object.find(property.class_id);
     return is_renderer(property.class_id) ? renderer_of(object) : nullptr;
 }
 

@@ -94,8 +94,18 @@ void read_textured_sky(SceneBuilder& builder, const SavedMaterial& sky, Skybox& 
     skybox.rotation = builder.mirror(glm::angleAxis(-turn, Vec3(0, 1, 0)));
 }
 
+/// That of the first camera with a Skybox component, or else the scene's.
+std::optional<ObjectKey> sky_material(const SceneBuilder& builder, const Component& settings) {
+    for (const GameObject& object : builder.hierarchy.objects())
+        if (const Component* own = object.find(ClassId::skybox);
+            own && own->is_enabled() && builder.is_active(own->owner) && object.find(ClassId::camera))
+            if (const std::optional<ObjectKey> key = builder.hierarchy.asset_at(*own, own->fields["m_CustomSkybox"]))
+                return key;
+    return builder.hierarchy.asset_at(settings, settings.fields["m_SkyboxMaterial"]);
+}
+
 std::optional<Skybox> skybox_of(SceneBuilder& builder, const Component& settings) {
-    const std::optional<ObjectKey> key = builder.hierarchy.asset_at(settings, settings.fields["m_SkyboxMaterial"]);
+    const std::optional<ObjectKey> key = sky_material(builder, settings);
     if (!key) return std::nullopt;
     const bool is_default = key->asset->built_in != BuiltIn::no;
     const SavedMaterial sky =

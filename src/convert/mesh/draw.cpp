@@ -65,18 +65,18 @@ private:
         if (key) return without_batch(builder_, renderer, convert_mesh(context_, *key));
         if (draws_text(renderer.owner))
             builder_.warn(Code::not_converted, renderer.owner,
-                          "TextMesh Pro's text is not drawn, since its mesh is made when the game runs");
+                          "TextMesh Pro's text is not drawn, since the fields of its script could not be read");
         else
             builder_.inform(Code::not_drawn, renderer.owner,
                             "a renderer has no mesh; a script may make one when the game runs");
         return nullptr;
     }
 
-    /// A player without type trees may give only the script's name, and then the text counts as not empty.
+    /// A player without type trees may give only the script's name.
     bool draws_text(ObjectIndex object) const {
         return std::ranges::any_of(hierarchy_[object].components, [&](const Component& script) {
             if (script.class_id != ClassId::mono_behaviour || !script.fields || !script.is_enabled()) return false;
-            if (const Value text = script.fields["m_text"]; text && text.text().empty()) return false;
+
             std::string name;
             Report().attempt(Level::info, {},
                              [&] { name = context_.library.scripts().class_of(hierarchy_, script).name; });

@@ -7,6 +7,7 @@
 #include "convert/project_settings.hpp"
 #include "convert/safe_numbers.hpp"
 
+#include "convert/text/texts.hpp"
 #include <algorithm>
 #include <set>
 
@@ -35,6 +36,11 @@ std::vector<const Component*> drawn_renderers(const SceneBuilder& builder, const
         for (const Component& component : object.components) {
             if (component.class_id != ClassId::mesh_renderer && component.class_id != ClassId::skinned_mesh_renderer)
                 continue;
+            // Its text is converted on its own.
+            if (builder.is_converted(component.owner) && renders_text(object)) {
+                builder.context.report.count(total, true);
+                continue;
+            }
             if (builder.is_converted(component.owner) && component.fields) {
                 const std::string_view cause = why_not_drawn(builder, component, far);
                 if (cause.empty()) {

@@ -3,6 +3,7 @@
 #include "assets/asset.hpp"
 #include "base/unique_names.hpp"
 #include "destinations/gltf/controller_json.hpp"
+#include "destinations/gltf/drawings_json.hpp"
 #include "destinations/gltf/lighting_json.hpp"
 #include "scene/material.hpp"
 
@@ -126,6 +127,14 @@ void UnityExtras::write_object(NodeIndex index, const BeginMember& begin) const 
     if (node.sorting_order != 0) begin("sorting_order").value(node.sorting_order);
     if (const Humanoid* humanoid = humanoids_.first(index)) write_humanoid(begin("humanoid"), *humanoid);
     if (node.light) begin("light").begin_object().raw(extras_of(scene_.lights[*node.light])).end_object();
+    if (const Text* text = texts_.first(index)) write_text_settings(begin("text"), *text);
+    // An image's mesh is on a helper, which has its element's settings too.
+    const bool is_image = node.is_helper && node.parent != no_node;
+    if (const UiElement* element = ui_elements_.first(is_image ? node.parent : index);
+        element && (!is_image || (element->image && element->image->object == node.object)))
+        write_ui(begin("ui"), scene_, *element);
+    if (const Tilemap* tilemap = tilemaps_.first(index)) write_tilemap(begin("tilemap"), *tilemap);
+    if (const Line* line = lines_.first(index)) write_line(begin("line"), *line);
     if (const AudioSource* source = audio_sources_.first(index)) write_audio(begin("audio"), *source);
     if (const ParticleSystem* system = particle_systems_.first(index))
         write_particles(begin("particles"), *system, fit_);
@@ -167,6 +176,17 @@ std::string extras_of(const Animation& animation) {
     JsonWriter json;
     json.member("clip", animation.clip_name);
     if (!animation.source.asset->is_built) json.member("source", animation.source.path);
+    if (!animation.sounds.empty()) {
+        json.key("sounds").begin_array();
+        for (const Animation::Sound& sound : animation.sounds)
+            json.begin_object()
+                .member("clip", sound.clip->path)
+                .member("time", sound.time)
+                .member("offset", sound.offset)
+                .member("duration", sound.duration)
+                .end_object();
+        json.end_array();
+    }
     if (animation.events.empty()) return json.take();
     json.key("events").begin_array();
     for (const Animation::Event& event : animation.events) {

@@ -47,6 +47,10 @@ private:
     ByNode<Humanoid> humanoids_{scene_.humanoids};
     ByNode<AudioSource> audio_sources_{scene_.audio_sources};
     ByNode<ParticleSystem> particle_systems_{scene_.particle_systems};
+    ByNode<Text> texts_{scene_.texts};
+    ByNode<UiElement> ui_elements_{scene_.ui_elements};
+    ByNode<Tilemap> tilemaps_{scene_.tilemaps};
+    ByNode<Line> lines_{scene_.lines};
     ByNode<Script> scripts_{scene_.scripts};
     ByNode<Animator> animators_{scene_.animators};
     ByNode<Entity> entities_{scene_.entities};

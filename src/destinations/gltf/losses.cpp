@@ -3,6 +3,7 @@
 #include "scene/instancing.hpp"
 #include "scene/renumbering.hpp"
 
+#include "destinations/gltf/drawings.hpp"
 #include "destinations/gltf/engine_settings.hpp"
 #include <algorithm>
 #include <set>
@@ -60,6 +61,7 @@ void report_gltf_losses(const Lowering& lowering) {
     for (const PostProcessVolume& volume : scene.volumes)
         lowering.warn(Code::not_converted, volume.node, "a volume's sky, fog and post-processing are not applied");
     report_in_betweens(lowering);
+    report_undrawn_parts(lowering);
     report_engine_settings(lowering);
 }
 

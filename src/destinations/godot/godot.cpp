@@ -37,6 +37,7 @@ void godot_settings(const ConvertOptions& options, ConvertSettings& settings) {
     settings.root_motion_from_origin = true;
     settings.files_follow_sources = true;
     settings.native_shading = true;
+    settings.native_drawings = true;
     settings.most_blended_layers = godot::most_terrain_layers;
 }
 

@@ -4,6 +4,7 @@
 #include "convert/project_settings.hpp"
 #include "destinations/godot/nodes/layers.hpp"
 
+#include "destinations/godot/layout/spaces.hpp"
 #include <algorithm>
 #include <cmath>
 
@@ -24,7 +25,8 @@ std::string layer_name_lines(const GameSettings& game) {
         if (game.layer_names[layer].empty()) continue;
         const std::string name = in_quotes(game.layer_names[layer]);
         if (layer < render_layer_count) lines += fmt::format("3d_render/layer_{}={}\n", layer + 1, name);
-        lines += fmt::format("3d_physics/layer_{}={}\n", layer + 1, name);
+        for (const int dimensions : {2, 3})
+            lines += fmt::format("{}d_physics/layer_{}={}\n", dimensions, layer + 1, name);
     }
     return lines;
 }
@@ -47,6 +49,15 @@ void write_project_file(const Project& project) {
         in_quotes(game.name.empty() ? main.root.name : game.name), in_quotes(project.resource_path(main.file)),
         layer_name_lines(game), std::lround(1 / game.physics_step), Variant(gravity).text());
     if (gravity > 0) text += fmt::format("3d/default_gravity_vector={}\n", Variant(game.gravity / gravity).text());
+    if (const float pull = glm::length(game.gravity_2d); game.is_2d && pull > 0)
+        text += fmt::format("2d/default_gravity={}\n2d/default_gravity_vector={}\n",
+                            Variant(pull * pixels_per_metre).text(),
+                            Variant(glm::normalize(in_pixels(game.gravity_2d))).text());
+    // Canvases and 2D cameras are set up for this screen, which is stretched to the window.
+    text += fmt::format("\n[display]\n\nwindow/size/viewport_width={}\nwindow/size/viewport_height={}\nwindow/size/"
+                        "window_width_override=1280\nwindow/size/window_height_override=720\n"
+                        "window/stretch/mode=\"canvas_items\"\nwindow/stretch/aspect=\"expand\"\n",
+                        layout_screen.x, layout_screen.y);
     try {
         project.offer("project.godot", text);
     } catch (const OutputFailure& failure) {

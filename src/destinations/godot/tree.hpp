@@ -18,7 +18,7 @@ constexpr TreeIndex no_tree_node = UINT32_MAX;
 enum class Role : uint8_t {
     /// The GameObject itself, in the class of its main component.
     object,
-    /// A body around the instance that it was added to.
+    /// A body around the instance that it was added to, or the CanvasLayer around a canvas.
     wrapper,
     /// A further component.
     part,
@@ -26,7 +26,10 @@ enum class Role : uint8_t {
     attachment,
     shape,
     follower,
-    burst,
+    /// A joint or a wheel.
+    joint,
+    /// A further emitter or tile layer of one component.
+    extra,
     animation_player,
     animation_tree,
 };

@@ -3,6 +3,8 @@
 #include "base/hash.hpp"
 #include "convert/source_asset.hpp"
 #include "convert/source_paths.hpp"
+#include "destinations/godot/resources/imports.hpp"
+#include <numbers>
 
 namespace unprefab::godot {
 namespace {
@@ -23,7 +25,10 @@ std::vector<std::pair<float, Vec4>> keys_for(const Keys& keys, const Target& tar
     const size_t stride = keys.values.size() / keys.times.size();
     std::vector<std::pair<float, Vec4>> all;
     for (size_t i = 0; i < keys.times.size(); ++i) {
-        const Vec4 value = target.value_of(&keys.values[i * stride]);
+        Vec4 value = target.value_of(&keys.values[i * stride]);
+        // An angle goes on past a whole turn.
+        if (target.type == Type::angle && !all.empty())
+            value = all.back().second + std::remainder(value.x - all.back().second.x, 2 * std::numbers::pi_v<float>);
         if (all.size() >= 2 && all.back().second == value && all[all.size() - 2].second == value) all.pop_back();
         all.emplace_back(keys.times[i], value);
     }
@@ -50,16 +55,20 @@ Variant keys_value(const Keys& keys, const Target& target) {
         if (target.type <= Type::blend_shape) {
             numbers.push_back(1); // The easing.
             for (int i = 0; i < size; ++i) numbers.push_back(value[i]);
-        } else if (target.type == Type::toggle) {
-            values.push_back(value.x != 0 ? target.on : target.off);
+        } else if (target.type == Type::choice) {
+            values.push_back(target.choices[std::min(static_cast<size_t>(value.x), target.choices.size() - 1)]);
+        } else if (target.type == Type::pair) {
+            values.emplace_back(Vec2(value));
         } else {
-            values.push_back(target.type == Type::number ? Variant(value.x) : Variant::color(value, value.a));
+            values.push_back(target.type == Type::number || target.type == Type::angle
+                                 ? Variant(value.x)
+                                 : Variant::color(value, value.a));
         }
     }
     if (target.type <= Type::blend_shape) return Variant::numbers("PackedFloat32Array", numbers);
     constexpr int continuous = 0;
     constexpr int discrete = 1;
-    return listed_keys(numbers, values, target.type == Type::toggle ? discrete : continuous);
+    return listed_keys(numbers, values, target.type == Type::choice ? discrete : continuous);
 }
 
 class AnimationWriter {
@@ -87,6 +96,17 @@ public:
                  {"method", Variant::name("send_event")}}));
         }
         add("method", player_path, false, listed_keys(times, calls, std::nullopt));
+    }
+
+    void add_sounds(Project& project, std::span<const Animation::Sound> sounds) {
+        for (const Animation::Sound& sound : sounds) {
+            const Variant clip = Variant::dictionary({{"stream", imported_sound(project, sound.clip)},
+                                                      {"start_offset", sound.offset},
+                                                      {"end_offset", 0.0F}});
+            add("audio", sound_player_name, false,
+                Variant::dictionary({{"clips", Variant::array({clip})},
+                                     {"times", Variant::numbers("PackedFloat32Array", {sound.time})}}));
+        }
     }
 
 private:
@@ -122,6 +142,7 @@ ResourcePtr clip_resource(Project& project, const Animation& clip, const Targets
             .set("loop_mode", clip.loops ? 1 : 0, 0);
         writer.add_tracks(clip.tracks, targets);
         if (!clip.events.empty()) writer.add_events(clip.events, player_path);
+        writer.add_sounds(project, clip.sounds);
         const std::string path = path_after_source(project.context, key_of(clip.source), clip.clip_name, "clips");
         return project.save(fmt::format("{}-{:06x}.clip.tres", path, form.value >> 40), "Animation", writer.properties);
     });

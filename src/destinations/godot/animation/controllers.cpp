@@ -94,15 +94,21 @@ private:
                 motions.parameters.set(amount, layer.weight, 0.0F);
         }
         std::vector<Variant> transitions;
-        for (const Route& route : routes_of(controller_, index, timings, motions.losses))
-            transitions.insert(transitions.end(), {Variant::string(route.from ? names[*route.from] : "Start"),
-                                                   Variant::string(names[route.to]), transition_resource(route)});
+        std::vector<std::pair<std::string, Variant>> restarts;
+        for (const Route& route : routes_of(controller_, index, timings, motions.losses)) {
+            if (route.from == route.to)
+                restarts.emplace_back(names[route.to], Variant::string(route.expression));
+            else
+                transitions.insert(transitions.end(), {Variant::string(route.from ? names[*route.from] : "Start"),
+                                                       Variant::string(names[route.to]), transition_resource(route)});
+        }
         properties.set("states/End/position", Vec2(200, 250)).set("transitions", Variant::array(transitions));
         layers.push_back(Variant::dictionary({{"name", Variant::string(name)},
                                               {"weight", layer.weight},
                                               {"amount", Variant::string(amount)},
                                               {"empty", Variant::array(empty_states)},
-                                              {"speeds", Variant::dictionary(speeds)}}));
+                                              {"speeds", Variant::dictionary(speeds)},
+                                              {"restarts", Variant::dictionary(restarts)}}));
         return animation_node("AnimationNodeStateMachine", layer.name, std::move(properties));
     }
 
@@ -151,7 +157,7 @@ const Properties& controller_properties(Project& project, const Animator& animat
                                     root->type, root->properties));
         for (const Property& parameter : writer.motions.parameters)
             properties.set(parameter.name, parameter.value, 0.0F);
-        properties.set("script", animator_script(project));
+        properties.set("script", helper_file(project, Helper::animator));
         set_parameters(controller, properties);
         properties.set("bindings", Variant::dictionary(writer.motions.bindings), Variant::dictionary({}))
             .set("layers", Variant::array(writer.layers));

@@ -51,7 +51,8 @@ public:
         for (const Animation* clip : clips) {
             names_.emplace(clip, pool.add(clip->clip_name));
             for (const Track& track : clip->tracks)
-                if (animator && animator->applies_root_motion && track.node == object &&
+                if (animator && animator->applies_root_motion &&
+                    space_of(builder.plan[object].type) == Space::spatial && track.node == object &&
                     track.property < Track::Property::scale && !targets_.of(track).empty())
                     root_motion_path_ = targets_.of(track).front().path;
         }
@@ -63,7 +64,7 @@ public:
         properties.set("libraries", Variant::dictionary({{"", library()}}))
             .set("autoplay", Variant::string(starts == clips_.end() ? "" : names_.at(*starts)), Variant::string(""));
         if (std::ranges::any_of(clips_, [](const Animation* clip) { return !clip->events.empty(); }))
-            properties.set("script", clip_events_script(builder_.project));
+            properties.set("script", helper_file(builder_.project, Helper::clip_events));
     }
 
     void set_tree() {
@@ -165,6 +166,7 @@ private:
 
 void add_players(Builder& builder) {
     for (Animation& clip : builder.scene.animations) complete_mirrored_tracks(builder, clip);
+    const ByNode clips(builder.scene.animations);
     const ByNode animators(builder.scene.animators);
     for (NodeIndex object = 0; object < builder.scene.nodes.size(); ++object) {
         const bool has_controller = animator_of(animators, object) != nullptr;
@@ -181,6 +183,12 @@ void add_players(Builder& builder) {
                              .type = "AnimationPlayer",
                              .wanted_name = "AnimationPlayer",
                              .switched_off = Properties().set("autoplay", Variant::string(""))});
+        if (std::ranges::any_of(clips.all(object), [](const Animation* clip) { return !clip->sounds.empty(); }))
+            builder.add(parent, {.object = number,
+                                 .role = Role::extra,
+                                 .type = "AudioStreamPlayer",
+                                 .wanted_name = std::string(sound_player_name),
+                                 .switched_off = Properties()});
         if (has_controller)
             builder.add(parent, {.object = number,
                                  .role = Role::animation_tree,

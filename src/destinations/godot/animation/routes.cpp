@@ -109,13 +109,21 @@ private:
         const std::string when = both(*condition, exit_condition(transition, timings_[state]));
         if (transition.offset > 0.05F)
             losses_.insert("a transition starts its state from the beginning, not at its offset");
-        for (const End& end : ends_of(transition.to)) {
-            if (end.state != state)
+        for (const End& end : ends_of(transition.to))
+            if (end.state != state || restarts_once(transition))
                 add({state, end.state, both(when, end.condition), std::max(rounded(fade), shortest_fade)});
-            else if (transition.from != "Any State" || transition.may_restart)
-                losses_.insert("a state does not start again while it plays, since Godot has no transition from a "
-                               "state to itself");
-        }
+    }
+
+    /// Without a trigger or an exit time, a state would start again in every frame.
+    bool restarts_once(const Transition& transition) const {
+        const auto is_trigger = [&](const StateMachines::Condition& condition) {
+            return std::ranges::find(controller_.parameters, condition.parameter, &StateMachines::Parameter::name)
+                       ->type == StateMachines::ParameterType::trigger;
+        };
+        if (transition.from == "Any State" && !transition.may_restart) return false;
+        if (transition.exit_time || std::ranges::any_of(transition.conditions, is_trigger)) return true;
+        losses_.insert("a state plays on while a condition holds, where Unity starts it again and again");
+        return false;
     }
 
     void add(Route route) {

@@ -8,7 +8,8 @@ namespace unprefab::godot {
 
 /// A way from one state to another. Godot has one for each pair, and no Any State or inner Entry and Exit.
 struct Route {
-    /// Indices into the layer's states. A route with no start is where the layer begins.
+    /// Indices into the layer's states. A route with no start is where the layer begins. Godot has no transition from a
+    /// state to itself, so the script takes those.
     std::optional<size_t> from;
     size_t to = 0;
     /// For the script of data/godot/animator.gd. Empty if it is always taken.

@@ -1,6 +1,7 @@
 #include "destinations/godot/animation/targets.hpp"
 
 #include "base/hash.hpp"
+#include "destinations/godot/drawings/drawings.hpp"
 #include "destinations/godot/nodes/lights.hpp"
 #include "destinations/godot/nodes/renderers.hpp"
 #include "destinations/godot/resources/meshes.hpp"
@@ -18,8 +19,7 @@ uint64_t hash_of(const Target& target) {
     Stamp stamp = Stamp()
                       .add(target.path)
                       .add(static_cast<uint64_t>(target.type))
-                      .add(target.on.text())
-                      .add(target.off.text())
+                      .add(Variant::array(target.choices).hash())
                       .add(target.is_srgb);
     for (const Variant& part :
          {Variant(target.matrix), Variant(target.before), Variant(target.after), Variant(target.factor)})
@@ -31,7 +31,8 @@ uint64_t hash_of(const Target& target) {
 
 Vec4 Target::value_of(const float* key) const {
     key += column;
-    if (type == Type::position) return matrix * Vec4(key[0], key[1], key[2], 1);
+    if (type == Type::angle) return Vec4(factor.x * 2 * std::atan2(key[2], key[3]));
+    if (type == Type::position || type == Type::pair) return matrix * Vec4(key[0], key[1], key[2], 1);
     if (type == Type::scale) return {factor * Vec3(key[0], key[1], key[2]), 0};
     if (type == Type::color || type == Type::color_and_alpha)
         return {key[0], key[1], key[2], type == Type::color ? 1 : key[3]};
@@ -56,6 +57,7 @@ std::shared_ptr<const Keys> rest_keys(const Scene& scene, const Track& track) {
     case Animated::scale: keys.values = list(node.local.scale); break;
     case Animated::morph_weights: keys.values = node.morph_weights; break;
     case Animated::visibility: keys.values = {node.is_hidden ? 0.0F : 1.0F}; break;
+    case Animated::sprite: keys.values = {0}; break;
     case Animated::light_color: keys.values = list(light.color); break;
     case Animated::light_intensity: keys.values = {light.intensity * photometric_factor(light)}; break;
     case Animated::light_range: keys.values = {light.range}; break;
@@ -96,15 +98,15 @@ std::string Targets::path_to(TreeIndex node, std::string_view property) const {
 std::vector<Target> Targets::find(const Track& track) const {
     if (track.property <= Animated::scale) return transform_targets(track);
     if (track.property == Animated::morph_weights) return shape_targets(track);
+    if (track.property == Animated::sprite) return sprite_targets(track);
     if (track.material) return material_targets(track);
     if (track.property != Animated::visibility) return viewpoint_targets(track);
     std::vector<Target> targets;
     for (auto [entry, end] = builder_.switches.equal_range(track.node); entry != end; ++entry) {
         const Switch& effect = entry->second;
-        targets.push_back({.type = Target::Type::toggle,
+        targets.push_back({.type = Target::Type::choice,
                            .path = path_to(effect.node, effect.property),
-                           .on = effect.on,
-                           .off = effect.off});
+                           .choices = {effect.off, effect.on}});
     }
     return targets;
 }
@@ -129,10 +131,50 @@ std::vector<Target> Targets::transform_targets(const Track& track) const {
     target.before = above.rotation;
     target.after = own.rotation;
     target.factor = above.scale * own.scale;
+    if (space_of(builder_.tree.nodes[plan.outer].type) != Space::spatial) return flat_targets(track, target);
     if (track.property != Animated::position && !uniform_scale_of(target.matrix))
         builder_.warn(Code::approximated, track.node,
                       "a clip turns it without the skew that its parent's uneven scale gives it in Unity");
     return {target};
+}
+
+/// `target` is what it would be in three dimensions.
+std::vector<Target> Targets::flat_targets(const Track& track, const Target& target) const {
+    const ObjectPlan& plan = builder_.plan[track.node];
+    if (plan.element && (track.property == Animated::position || plan.outer != plan.node)) {
+        builder_.warn(Code::not_converted, track.node, "a clip's move of a UI element was left out");
+        return {};
+    }
+    const Vec3 signs = builder_.context.settings.mirror(Vec3(1, -1, 1));
+    const Vec3 scale = plan.element ? Vec3(1) : glm::abs(target.factor);
+    if (track.property == Animated::rotation)
+        return {{.type = Target::Type::angle, .path = target.path + ":rotation", .factor = Vec3(-signs.x)}};
+    if (track.property == Animated::scale)
+        return {
+            {.type = Target::Type::pair, .path = target.path + ":scale", .matrix = Transform{.scale = scale}.matrix()}};
+    return {{.type = Target::Type::pair,
+             .path = target.path + ":position",
+             .matrix = Transform{.scale = signs * pixels_per_metre}.matrix() * target.matrix}};
+}
+
+std::vector<Target> Targets::sprite_targets(const Track& track) const {
+    const Part& part = builder_.part_at(track.node, Part::Kind::sprite);
+    if (part.tree_node == no_tree_node) {
+        builder_.warn(Code::not_converted, track.node,
+                      "the frames of a sliced sprite, or of one with its own material, do not play in a 3D scene");
+        return {};
+    }
+    const SpriteRenderer& renderer = builder_.scene.sprites[part.index];
+    Target texture{.type = Target::Type::choice, .path = path_to(part.tree_node, "texture")};
+    Target offset{.type = Target::Type::choice, .path = path_to(part.tree_node, "offset")};
+    for (const SpritePtr& frame : renderer.frames) {
+        texture.choices.emplace_back(sprite_texture(builder_.project, frame));
+        offset.choices.emplace_back(frame ? sprite_offset(renderer, *frame, builder_.scene.is_flat) : Vec2(0));
+    }
+    if (space_of(part.type) == Space::other ||
+        std::ranges::count(offset.choices, offset.choices.front()) == std::ssize(offset.choices))
+        return {texture};
+    return {texture, offset};
 }
 
 std::vector<Target> Targets::shape_targets(const Track& track) const {
@@ -178,7 +220,7 @@ std::vector<Target> Targets::material_targets(const Track& track) const {
 std::vector<Target> Targets::viewpoint_targets(const Track& track) const {
     const bool is_camera = track.property == Animated::vertical_fov;
     const TreeIndex node = builder_.part_at(track.node, is_camera ? Part::Kind::camera : Part::Kind::light).tree_node;
-    if (node == no_tree_node) return {};
+    if (node == no_tree_node || builder_.scene.is_flat) return {};
     if (is_camera) return {{.path = path_to(node, "fov"), .factor = Vec3(glm::degrees(1.0F))}};
     const Light& light = builder_.scene.lights[builder_.scene.nodes[track.node].light.value_or(0)];
     if (track.property == Animated::light_color) return {{Target::Type::color, path_to(node, "light_color")}};

@@ -6,7 +6,7 @@ namespace unprefab::godot {
 
 /// What a Godot track changes. One track of the scene may have several.
 struct Target {
-    enum class Type { position, rotation, scale, blend_shape, number, color, color_and_alpha, toggle };
+    enum class Type { position, rotation, scale, blend_shape, number, color, color_and_alpha, pair, angle, choice };
 
     Type type = Type::number;
     /// From the player's object.
@@ -18,9 +18,8 @@ struct Target {
     Quat before{1, 0, 0, 0};
     Quat after{1, 0, 0, 0};
     Vec3 factor{1};
-    // Of a toggle.
-    Variant on;
-    Variant off;
+    /// What a key of the type `choice` counts: off and on, or the frames of a sprite.
+    std::vector<Variant> choices;
     /// A number that is a channel of a colour.
     bool is_srgb = false;
     /// Of all the above.
@@ -46,6 +45,8 @@ private:
 
     std::vector<Target> find(const Track& track) const;
     std::vector<Target> transform_targets(const Track& track) const;
+    std::vector<Target> flat_targets(const Track& track, const Target& target) const;
+    std::vector<Target> sprite_targets(const Track& track) const;
     std::vector<Target> shape_targets(const Track& track) const;
     std::vector<Target> material_targets(const Track& track) const;
     std::vector<Target> viewpoint_targets(const Track& track) const;

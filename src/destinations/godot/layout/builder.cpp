@@ -12,13 +12,17 @@ Builder::Builder(Project& project, const Root& root, Scene& scene)
       plan(scene, prefabs, can_be_instanced(root)), hidden(hidden_nodes(scene)) {}
 
 Mat4 Builder::to_space_of(TreeIndex space, NodeIndex node) const {
-    const Frame frame = space == no_tree_node ? Frame() : frames_[space];
+    const Frame frame =
+        space == no_tree_node || space_of(tree.nodes[space].type) == Space::other ? Frame() : frames_[space];
     const Mat4 to_anchor = plan.relative(frame.anchor, node);
     return frame.correction == Mat4(1) ? to_anchor : inverse_or_identity(frame.correction) * to_anchor;
 }
 
 TreeIndex Builder::add(TreeIndex parent, TreeNode node, const Frame& frame) {
-    node.transform = to_space_of(parent, frame.anchor) * frame.correction;
+    const Space space = space_of(node.type);
+    const Mat4 transform = space == Space::other ? Mat4(1) : to_space_of(parent, frame.anchor) * frame.correction;
+    if (space == Space::spatial) node.transform = transform;
+    if (space == Space::flat) FlatTransform::of(transform, context.settings.mirror).set(node.properties);
     frames_.push_back(frame);
     return tree.add(parent, std::move(node));
 }
@@ -81,13 +85,24 @@ void Builder::bind_visibility(const Part& part) {
     const NodeIndex object = owner_of(scene, part.node);
     const ObjectPlan& owner = plan[object];
     const uint32_t layer = render_layer_bit(scene.nodes[object].layer);
-    properties(part.tree_node).set("layers", layer, 1);
+    const bool is_spatial = space_of(part.type) == Space::spatial;
+    if (is_spatial) properties(part.tree_node).set("layers", layer, 1);
     if (part.node == object) return;
     const bool shows_more = std::ranges::any_of(
         owner.parts, [&](const Part& other) { return &other != &part && other.kind <= Part::Kind::particles; });
     if (!part.is_main || !(owner.has_children || owner.is_switched || shows_more))
         return bind_switch(part.node, {part.tree_node, "visible", true, false});
-    // `visible` belongs to the GameObject, so the component leaves all layers instead.
+    // `visible` belongs to the GameObject, so the component turns clear or leaves all layers instead.
+    if (!is_spatial) {
+        const Variant* tint = properties(part.tree_node).find("self_modulate");
+        const Variant white = Variant::color(Vec3(1));
+        if (plan[part.node].is_switched)
+            switches.emplace(part.node,
+                             Switch{part.tree_node, "self_modulate", tint ? *tint : white, Variant::color(Vec3(1), 0)});
+        if (scene.nodes[part.node].is_hidden)
+            properties(part.tree_node).replace("self_modulate", Variant::color(Vec3(1), 0), white);
+        return;
+    }
     if (scene.nodes[part.node].is_hidden) properties(part.tree_node).replace("layers", 0, 1);
     if (plan[part.node].is_switched) switches.emplace(part.node, Switch{part.tree_node, "layers", layer, 0});
 }

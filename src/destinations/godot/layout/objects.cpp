@@ -1,6 +1,7 @@
 #include "destinations/godot/layout/objects.hpp"
 
 #include "base/text.hpp"
+#include "destinations/godot/drawings/drawings.hpp"
 #include "destinations/godot/nodes/skeletons.hpp"
 #include "scene/node_tree.hpp"
 
@@ -21,8 +22,9 @@ public:
                                  std::ranges::count(scene_.nodes, no_node, &Node::parent) == 1 &&
                                  scene_.nodes.front().is_written;
         if (!has_one_top) {
-            plan_[no_node].node =
-                builder_.add(no_tree_node, {.role = Role::object, .type = "Node3D", .wanted_name = scene_.name}, {});
+            plan_[no_node].node = builder_.add(
+                no_tree_node,
+                {.role = Role::object, .type = scene_.is_flat ? "Node2D" : "Node3D", .wanted_name = scene_.name}, {});
             add_skeleton(builder_, no_node);
         }
         for (NodeIndex object = 0; object < scene_.nodes.size(); ++object) {
@@ -77,14 +79,19 @@ private:
             const Mat4 offset = Transform{scene_.reflection_probes[part.index].offset}.matrix();
             return {object, inverse_or_identity(Mat3(worlds_[object])) * offset};
         }
-        case Part::Kind::static_body:
-        case Part::Kind::area: return {object};
-        default: {
+        case Part::Kind::sprite:
+        case Part::Kind::tilemap:
+        case Part::Kind::text: return {object, drawing_correction(builder_, part)};
+        case Part::Kind::light:
+        case Part::Kind::camera:
+        case Part::Kind::sound: {
+            if (scene_.is_flat) return {object};
             // These classes drop their scale, for their children too.
             const bool has_children = part.is_main && (plan.has_children || plan.parts.size() > 1);
             return {object,
                     has_children || glm::determinant(worlds_[object]) < 0 ? unscaling(object) * helper : helper};
         }
+        default: return {object};
         }
     }
 
@@ -106,12 +113,19 @@ private:
             parent = body.tree_node =
                 builder_.add(parent, {body.object, Role::wrapper, body.type, node.name}, frame_of(object, body));
         }
+        const bool is_screen = plan.element && plan.element->canvas && plan.element->canvas->is_on_screen;
+        if (is_screen)
+            parent = builder_.add(parent, {node.object, Role::wrapper, "CanvasLayer", node.name}, Frame{object});
         const auto main = std::ranges::find(plan.parts, true, &Part::is_main);
         const bool has_main = main != plan.parts.end();
-        plan.node = builder_.add(parent, {node.object, Role::object, plan.type, plan.is_wrapped ? "Model" : node.name},
+        plan.node = builder_.add(parent,
+                                 {node.object, Role::object, plan.type,
+                                  plan.is_wrapped ? "Model"
+                                  : is_screen     ? "Screen"
+                                                  : node.name},
                                  has_main ? frame_of(object, *main) : Frame{object});
         if (has_main) main->tree_node = plan.node;
-        plan.outer = plan.is_wrapped ? parent : plan.node;
+        plan.outer = plan.is_wrapped || is_screen ? parent : plan.node;
         builder_.bind_activity(object, plan.outer);
     }
 
@@ -119,6 +133,7 @@ private:
         TreeNode node{part.object, Role::part, part.type, std::string(part.type)};
         // Without its shapes it does nothing.
         if (part.kind >= Part::Kind::static_body) node.switched_off.emplace();
+        if (part.kind == Part::Kind::image) node.switched_off = Properties().set("visible", false, true);
         if (part.kind == Part::Kind::sound) node.switched_off = Properties().set("autoplay", false);
         part.tree_node = builder_.add(builder_.node_of(object), std::move(node), frame_of(object, part));
     }

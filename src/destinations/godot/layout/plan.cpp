@@ -1,6 +1,7 @@
 #include "destinations/godot/layout/plan.hpp"
 
 #include "destinations/godot/layout/bones.hpp"
+#include "destinations/godot/layout/drawing_parts.hpp"
 #include "scene/node_tree.hpp"
 #include <algorithm>
 
@@ -8,31 +9,39 @@ namespace unprefab::godot {
 namespace {
 
 std::string_view class_of_body(const ObjectPlan& object) {
+    // In the order of Body2D::Kind.
+    constexpr std::string_view flat[] = {"RigidBody2D", "AnimatableBody2D", "StaticBody2D"};
+    if (object.body_2d) return flat[static_cast<int>(object.body_2d->kind)];
     if (!object.is_simulated()) return "AnimatableBody3D";
-    return object.character ? "CharacterBody3D" : "RigidBody3D";
+    if (object.character) return "CharacterBody3D";
+    return object.has_wheels ? "VehicleBody3D" : "RigidBody3D";
 }
 
+/// Drawings and UI have theirs already.
 std::string_view class_of_part(const Scene& scene, const ObjectPlan& object, const Part& part) {
-    // In the order of Light::Kind, and of Part::Kind.
+    using enum Part::Kind;
+    // In the order of Light::Kind.
     constexpr std::string_view lights[] = {"DirectionalLight3D", "OmniLight3D", "SpotLight3D", "SpotLight3D"};
-    constexpr std::string_view others[] = {"",
-                                           "MeshInstance3D",
-                                           "",
-                                           "Camera3D",
-                                           "GPUParticles3D",
-                                           "AudioStreamPlayer3D",
-                                           "ReflectionProbe",
-                                           "StaticBody3D",
-                                           "Area3D"};
-    if (part.kind == Part::Kind::body) return class_of_body(object);
-    if (part.kind == Part::Kind::light)
-        return lights[static_cast<int>(scene.lights[scene.nodes[part.node].light.value_or(0)].kind)];
-    return others[static_cast<int>(part.kind)];
+    switch (part.kind) {
+    case body: return class_of_body(object);
+    case mesh: return "MeshInstance3D";
+    case light: return lights[static_cast<int>(scene.lights[scene.nodes[part.node].light.value_or(0)].kind)];
+    case camera: return scene.is_flat ? "Camera2D" : "Camera3D";
+    case particles: return "GPUParticles3D";
+    case sound: return scene.is_flat ? "AudioStreamPlayer2D" : "AudioStreamPlayer3D";
+    case probe: return "ReflectionProbe";
+    case static_body: return scene.is_flat ? "StaticBody2D" : "StaticBody3D";
+    case area: return scene.is_flat ? "Area2D" : "Area3D";
+    default: return part.type;
+    }
 }
 
 /// Whether a node of the class does nothing once its properties are the usual ones.
 bool is_idle_when_bare(std::string_view type) {
-    constexpr std::string_view types[] = {"Node3D", "MeshInstance3D", "AudioStreamPlayer3D", "StaticBody3D", "Area3D"};
+    constexpr std::string_view types[] = {
+        "Node3D", "MeshInstance3D", "AudioStreamPlayer3D", "StaticBody3D", "Area3D",  "Sprite3D",    "Label3D",
+        "Node2D", "Sprite2D",       "StaticBody2D",        "Area2D",       "Control", "TextureRect", "NinePatchRect",
+        "Label",  "ColorRect"};
     return std::ranges::count(types, type) != 0;
 }
 
@@ -52,7 +61,10 @@ Plan::Plan(const Scene& scene, const PrefabTrees& prefabs, bool is_prefab)
     : scene_(scene), objects_(scene.nodes.size() + 1) {
     note_structure();
     find_parts();
-    find_collider_parts();
+    find_drawing_parts(scene, *this);
+    find_ui_parts(scene, *this);
+    find_collider_parts(scene.colliders);
+    if (scene.is_flat) find_collider_parts(scene.colliders_2d);
     find_bones(scene, *this);
     for (NodeIndex object = 0; object < scene.nodes.size(); ++object)
         choose_class(object, prefabs.class_of(scene.nodes[object].object), is_prefab);
@@ -93,28 +105,34 @@ void Plan::find_parts() {
     for (const Body& rigid : scene_.bodies) (*this)[rigid.node].body = &rigid;
     for (const Collider& collider : scene_.colliders)
         if (collider.slope_limit) (*this)[owner_of(scene_, collider.node)].character = &collider;
+    for (const Body2D& flat : scene_.bodies_2d) (*this)[flat.node].body_2d = scene_.is_flat ? &flat : nullptr;
     for (NodeIndex index = 0; index < scene_.nodes.size(); ++index) {
         const Node& node = scene_.nodes[index];
         ObjectPlan& plan = (*this)[index];
-        plan.body_object = plan.body || plan.character ? index : (*this)[node.parent].body_object;
+        plan.body_object = plan.body || plan.character || plan.body_2d ? index : (*this)[node.parent].body_object;
         if (plan.body_object == index)
-            add_part({body, index, plan.character ? scene_.nodes[plan.character->node].object : plan.body->object});
-        if (node.mesh && !node.instances) add_part({mesh, index});
-        if (node.light) add_part({light, index});
+            add_part({body, index,
+                      plan.character ? scene_.nodes[plan.character->node].object
+                      : plan.body    ? plan.body->object
+                                     : plan.body_2d->object});
+        if (node.mesh && !node.instances && !scene_.is_flat) add_part({mesh, index});
+        if (node.light && !scene_.is_flat) add_part({light, index});
         if (node.camera) add_part({camera, index});
     }
-    for (uint32_t i = 0; i < scene_.particle_systems.size(); ++i)
+    for (const Wheel& wheel : scene_.wheels) (*this)[(*this)[wheel.node].body_object].has_wheels = true;
+    for (uint32_t i = 0; i < scene_.particle_systems.size() && !scene_.is_flat; ++i)
         add_part({.kind = particles, .node = scene_.particle_systems[i].node, .index = i});
     for (uint32_t i = 0; i < scene_.audio_sources.size(); ++i)
         if (is_spatial(scene_.audio_sources[i]))
             add_part({.kind = sound, .node = scene_.audio_sources[i].node, .index = i});
-    for (uint32_t i = 0; i < scene_.reflection_probes.size(); ++i)
+    for (uint32_t i = 0; i < scene_.reflection_probes.size() && !scene_.is_flat; ++i)
         add_part({.kind = probe, .node = scene_.reflection_probes[i].node, .index = i});
 }
 
 /// All solid colliders of an object that has no body share one static body, and all its triggers one area.
-void Plan::find_collider_parts() {
-    for (const Collider& collider : scene_.colliders) {
+template <class AnyCollider>
+void Plan::find_collider_parts(const std::vector<AnyCollider>& colliders) {
+    for (const AnyCollider& collider : colliders) {
         const NodeIndex owner = owner_of(scene_, collider.node);
         if (!scene_.nodes[collider.node].is_written || body_of(collider) != no_node) continue;
         const bool is_native = came_together(scene_.nodes[collider.node].object, scene_.nodes[owner].object);
@@ -130,11 +148,18 @@ void Plan::choose_class(NodeIndex object, std::string_view class_in_prefab, bool
     ObjectPlan& plan = (*this)[object];
     for (Part& part : plan.parts) part.type = class_of_part(scene_, plan, part);
     if (plan.bone) return;
+    plan.type = plan.element ? "Control" : scene_.is_flat ? "Node2D" : "Node3D";
+    const Space space = space_of(plan.type);
     const Part* body = plan.find(Part::Kind::body);
-    plan.is_wrapped = body && !body->is_native && plan.starts_instance;
+    plan.is_wrapped = body && !body->is_native && plan.starts_instance && !plan.element;
     const auto can_be_main = [&](const Part& part) {
         const Node& node = scene_.nodes[part.node];
+        if (space_of(part.type) != space || part.stands_apart) return false;
         if (part.kind == Part::Kind::body) return !plan.is_wrapped;
+        if (plan.element) return part.is_native;
+        // Their children would have to undo their scale or turn.
+        if (part.kind >= Part::Kind::sprite && part.kind <= Part::Kind::text)
+            return part.is_native && !plan.has_native_children && plan.parts.size() == 1;
         // These do not stand where their object does, so they cannot carry its children.
         if (node.skin || part.kind == Part::Kind::probe || (node.mesh && node.local.position != Vec3(0)))
             return part.is_native && !plan.has_native_children;
@@ -142,9 +167,10 @@ void Plan::choose_class(NodeIndex object, std::string_view class_in_prefab, bool
         return part.is_native && (is_prefab || !plan.has_children || part.node == object || !node.is_hidden);
     };
     auto main = std::ranges::find_if(plan.parts, can_be_main);
-    if (!class_in_prefab.empty() && (!body || plan.is_wrapped)) {
-        const auto inherited = std::ranges::find_if(
-            plan.parts, [&](const Part& part) { return &part != body && part.type == class_in_prefab; });
+    if (!class_in_prefab.empty() && space_of(class_in_prefab) == space && (!body || plan.is_wrapped)) {
+        const auto inherited = std::ranges::find_if(plan.parts, [&](const Part& part) {
+            return &part != body && !part.stands_apart && part.type == class_in_prefab;
+        });
         if (inherited != plan.parts.end() || is_idle_when_bare(class_in_prefab)) {
             main = inherited;
             plan.type = class_in_prefab;
@@ -153,10 +179,6 @@ void Plan::choose_class(NodeIndex object, std::string_view class_in_prefab, bool
     if (main == plan.parts.end()) return;
     main->is_main = true;
     plan.type = main->type;
-}
-
-NodeIndex Plan::body_of(const Collider& collider) const {
-    return collider.is_trigger ? no_node : (*this)[collider.node].body_object;
 }
 
 NodeIndex Plan::common_ancestor(NodeIndex a, NodeIndex b) const {

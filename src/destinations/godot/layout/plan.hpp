@@ -1,6 +1,7 @@
 #pragma once
 
 #include "destinations/godot/layout/prefab_trees.hpp"
+#include "destinations/godot/layout/spaces.hpp"
 #include "destinations/godot/tree.hpp"
 #include "scene/scene.hpp"
 #include <map>
@@ -10,16 +11,35 @@ namespace unprefab::godot {
 /// A component that becomes a node in space.
 struct Part {
     /// Of several, the first kind gives the GameObject's node its class.
-    enum class Kind { body, mesh, light, camera, particles, sound, probe, static_body, area };
+    enum class Kind {
+        body,
+        widget,
+        container,
+        mesh,
+        sprite,
+        tilemap,
+        line,
+        image,
+        text,
+        light,
+        camera,
+        particles,
+        sound,
+        probe,
+        static_body,
+        area
+    };
 
     Kind kind = Kind::body;
     /// The helper that stands for it, or else the GameObject.
     NodeIndex node = no_node;
     ObjectNumber object = no_object_number;
-    /// Of particles, a sound or a probe: an index into the scene's list.
+    /// An index into the scene's list, for the kinds that have one.
     uint32_t index = 0;
     /// It came with its GameObject, and was not added in a prefab instance.
     bool is_native = true;
+    /// It has a scale or margins of its own, so its node cannot be the GameObject's.
+    bool stands_apart = false;
     /// Its node is the GameObject's own.
     bool is_main = false;
     /// Godot's class.
@@ -42,7 +62,11 @@ struct ObjectPlan {
     std::vector<Part> parts;
     const Body* body = nullptr;
     const Collider* character = nullptr;
-    /// The nearest GameObject at or above it that has either.
+    const Body2D* body_2d = nullptr;
+    /// Set if it becomes a Control.
+    const UiElement* element = nullptr;
+    bool has_wheels = false;
+    /// The nearest GameObject at or above it that has a body.
     NodeIndex body_object = no_node;
 
     bool has_children = false;
@@ -67,7 +91,10 @@ struct ObjectPlan {
     const Part* find(Part::Kind kind) const;
     const Part* main_part() const;
     /// Gravity or a script moves it, and Godot's physics then allows no scale.
-    bool is_simulated() const { return !bone && (character || (body && !body->is_kinematic)); }
+    bool is_simulated() const {
+        return !bone &&
+               (character || (body && !body->is_kinematic) || (body_2d && body_2d->kind == Body2D::Kind::dynamic));
+    }
 };
 
 /// The bones below one GameObject, its host.
@@ -91,7 +118,12 @@ public:
     /// Whether the same innermost prefab instance holds both.
     bool came_together(ObjectNumber a, ObjectNumber b) const { return instance_of(a) == instance_of(b); }
     /// The GameObject whose body a solid collider belongs to, or no_node.
-    NodeIndex body_of(const Collider& collider) const;
+    template <class AnyCollider>
+    NodeIndex body_of(const AnyCollider& collider) const {
+        return collider.is_trigger ? no_node : (*this)[collider.node].body_object;
+    }
+    /// It keeps the list sorted. For the parts that other files find.
+    void add_part(Part part);
     NodeIndex common_ancestor(NodeIndex a, NodeIndex b) const;
     /// Whether a clip or a skeleton can move one against the other.
     bool can_move_apart(NodeIndex a, NodeIndex b) const;
@@ -110,9 +142,9 @@ private:
     uint32_t instance_of(ObjectNumber object) const { return object < instances_.size() ? instances_[object] : 0; }
 
     void note_structure();
-    void add_part(Part part);
     void find_parts();
-    void find_collider_parts();
+    template <class AnyCollider>
+    void find_collider_parts(const std::vector<AnyCollider>& colliders);
     void choose_class(NodeIndex object, std::string_view class_in_prefab, bool is_prefab);
 
     const Scene& scene_;

@@ -3,6 +3,7 @@
 #include "destinations/godot/nodes/lights.hpp"
 #include "destinations/godot/resources/helpers.hpp"
 #include "destinations/godot/resources/imports.hpp"
+#include "destinations/godot/ui/placement.hpp"
 
 namespace unprefab::godot {
 namespace {
@@ -58,7 +59,7 @@ ResourcePtr sky_of(Builder& builder, const Environment& environment) {
         material = embedded_resource(
             "ShaderMaterial",
             Properties()
-                .set("shader", cubemap_sky_shader(builder.project))
+                .set("shader", helper_file(builder.project, Helper::cubemap_sky))
                 .set("shader_parameter/cubemap", imported_image(builder.project, skybox.cubemap, ImageUse::cubemap))
                 .set("shader_parameter/tint", Variant::color(skybox.tint))
                 .set("shader_parameter/exposure", skybox.exposure));
@@ -146,6 +147,15 @@ void set_post_processing(const PostProcessVolume& volume, Properties& properties
         .set("glow_hdr_threshold", rounded(volume.bloom->threshold), 1.0F);
 }
 
+/// A 2D scene has no sky, so its camera's colour fills a layer behind it.
+void add_flat_background(Builder& builder, Vec3 color) {
+    TreeNode layer{.type = "CanvasLayer", .wanted_name = "Background"};
+    layer.properties.set("layer", -1);
+    TreeNode fill{.type = "ColorRect", .wanted_name = "ColorRect"};
+    fill_parent(fill.properties.set("color", Variant::color(color)));
+    builder.add(builder.add(0, std::move(layer)), std::move(fill));
+}
+
 } // namespace
 
 void add_environment(Builder& builder) {
@@ -164,11 +174,12 @@ void add_environment(Builder& builder) {
                      "the light probes lie in lighting/ as data, so what moves gets the ambient light; Godot's own "
                      "bake restores them");
 
-    const ResourcePtr sky = sky_of(builder, environment);
     const NodeIndex camera = main_camera(builder);
     const std::optional<Vec3> background =
         camera == no_node ? std::nullopt : scene.cameras[scene.nodes[camera].camera.value_or(0)].background;
     const Vec3 usual_background = srgb_to_linear(Vec3(0.192F, 0.302F, 0.475F));
+    if (scene.is_flat) return add_flat_background(builder, background.value_or(usual_background));
+    const ResourcePtr sky = sky_of(builder, environment);
     constexpr int reflects_sky = 2;
     Properties properties;
     properties.set("background_mode", int{sky && !background ? from_sky : from_color})

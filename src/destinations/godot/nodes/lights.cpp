@@ -48,6 +48,18 @@ void set_reach(Builder& builder, const Part& part, const Light& light) {
     builder.warn(Code::approximated, part.node, "an area light shines as a wide spot light");
 }
 
+/// It shows as much of the plane Z = 0 as Unity's does.
+void set_flat_camera(Builder& builder, const Camera& camera, const Part& part, bool is_main) {
+    const float distance = std::abs(builder.plan.relative(no_node, part.node)[3].z);
+    const float half_height =
+        camera.is_orthographic ? camera.half_height : std::max(distance * std::tan(camera.vertical_fov / 2), 0.1F);
+    builder.properties(part.tree_node)
+        .set("enabled", is_main || builder.root.kind != RootKind::scene, true)
+        .set("zoom", Vec2(rounded(layout_screen.y / (2 * half_height * pixels_per_metre))), Vec2(1));
+    if (!camera.is_orthographic)
+        builder.warn(Code::approximated, part.node, "a camera in a 2D scene has no perspective");
+}
+
 } // namespace
 
 float energy_factor(const Builder& builder, const Light& light) {
@@ -63,6 +75,9 @@ std::string_view range_property(const Light& light) {
 }
 
 void add_lights(Builder& builder) {
+    for (NodeIndex node = 0; node < builder.scene.nodes.size() && builder.scene.is_flat; ++node)
+        if (builder.scene.nodes[node].light)
+            builder.inform(Code::not_converted, node, "a light in a 2D scene was left out, and its sprites are unlit");
     constexpr int baked = 1;
     constexpr int dynamic = 2;
     builder.for_each_part(Part::Kind::light, [&](NodeIndex, const Part& part) {
@@ -107,6 +122,7 @@ void add_cameras(Builder& builder) {
     const NodeIndex main = main_camera(builder);
     builder.for_each_part(Part::Kind::camera, [&](NodeIndex, const Part& part) {
         const Camera& camera = builder.scene.cameras[builder.scene.nodes[part.node].camera.value_or(0)];
+        if (builder.scene.is_flat) return set_flat_camera(builder, camera, part, part.node == main);
         const float near = camera.is_orthographic ? camera.near : std::max(camera.near, camera.far / deepest_ratio);
         if (near != camera.near)
             builder.inform(Code::approximated, part.node,

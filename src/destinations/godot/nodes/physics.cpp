@@ -195,7 +195,7 @@ private:
 } // namespace
 
 void add_physics(Builder& builder) {
-    PhysicsAdder(builder).add();
+    if (!builder.scene.is_flat) PhysicsAdder(builder).add();
 }
 
 } // namespace unprefab::godot

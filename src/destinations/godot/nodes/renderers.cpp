@@ -77,10 +77,9 @@ public:
         ResourcePtr& resource = meshes_[{&mesh, second_uv_set}];
         if (!resource) resource = mesh_resource(builder_.project, mesh, second_uv_set);
 
-        constexpr float metres_per_sorting_order = 10;
         properties.set("mesh", resource)
             .set("cast_shadow", static_cast<int>(node.shadows), 1)
-            .set("sorting_offset", metres_per_sorting_order * static_cast<float>(node.sorting_order), 0.0F);
+            .set("sorting_offset", sorting_offset(node.sorting_order), 0.0F);
         if (const auto range = ranges_.find(part.node); range != ranges_.end())
             properties.set("visibility_range_begin", range->second.begin, 0.0F)
                 .set("visibility_range_end", range->second.end, 0.0F);

@@ -57,7 +57,10 @@ void add_sounds(Builder& builder) {
                                                     .wanted_name = "AudioStreamPlayer",
                                                     .switched_off = Properties().set("autoplay", false)});
         set_player(builder, source, player);
-        if (is_spatial(source)) set_rolloff(builder, source, player);
+        if (is_spatial(source) && builder.scene.is_flat)
+            builder.properties(player).set("max_distance", std::max(source.max_distance * pixels_per_metre, 1.0F));
+        else if (is_spatial(source))
+            set_rolloff(builder, source, player);
     }
 }
 

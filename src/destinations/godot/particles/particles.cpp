@@ -182,6 +182,9 @@ void note_other_modules(ParticleSource& source) {
 } // namespace
 
 void add_particles(Builder& builder) {
+    for (const ParticleSystem& system : builder.scene.particle_systems)
+        if (builder.scene.is_flat)
+            builder.warn(Code::not_converted, system.node, "a particle system in a 2D scene was left out");
     builder.for_each_part(Part::Kind::particles, [&](NodeIndex, const Part& part) {
         const ParticleSystem& system = builder.scene.particle_systems[part.index];
         ParticleSource source{system, system.settings.root(), builder.context.settings.mirror, builder.game.gravity};
@@ -195,7 +198,7 @@ void add_particles(Builder& builder) {
                 &emission == emissions.data()
                     ? part.tree_node
                     : builder.add(part.tree_node, {.object = part.object,
-                                                   .role = Role::burst,
+                                                   .role = Role::extra,
                                                    .type = "GPUParticles3D",
                                                    .wanted_name = "Burst",
                                                    .switched_off = Properties().set("emitting", false, true)});

@@ -122,7 +122,7 @@ ResourcePtr curve_of(const std::function<float(float)>& function) {
                                           .set("point_count", corners.size()));
 }
 
-ResourcePtr gradient_texture(const std::function<Vec4(float)>& function) {
+ResourcePtr gradient_of(const std::function<Vec4(float)>& function) {
     std::vector<Vec4> samples;
     for (int step = 0; step <= sample_steps; ++step) samples.push_back(function(time_of_step(step)));
     if (std::ranges::count(samples, Vec4(1)) == std::ssize(samples)) return nullptr;
@@ -132,13 +132,16 @@ ResourcePtr gradient_texture(const std::function<Vec4(float)>& function) {
         offsets.push_back(time_of_step(step));
         for (int channel = 0; channel < 4; ++channel) colors.push_back(rounded(samples[step][channel]));
     }
-    const ResourcePtr gradient =
-        embedded_resource("Gradient", Properties()
-                                          .set("offsets", Variant::numbers("PackedFloat32Array", offsets))
-                                          .set("colors", Variant::numbers("PackedColorArray", colors)));
-    return embedded_resource(
-        "GradientTexture1D",
-        Properties().set("gradient", gradient).set("use_hdr", std::ranges::max(colors) > 1, false));
+    return embedded_resource("Gradient", Properties()
+                                             .set("offsets", Variant::numbers("PackedFloat32Array", offsets))
+                                             .set("colors", Variant::numbers("PackedColorArray", colors)));
+}
+
+ResourcePtr gradient_texture(const std::function<Vec4(float)>& function) {
+    const ResourcePtr gradient = gradient_of(function);
+    return gradient
+               ? embedded_resource("GradientTexture1D", Properties().set("gradient", gradient).set("use_hdr", true))
+               : nullptr;
 }
 
 } // namespace unprefab::godot

@@ -29,7 +29,8 @@ Vec4 color_at(FieldView field, float time, float share = 0.5F);
 
 /// A Curve through few points of the function, from 0 to 1.
 ResourcePtr curve_of(const std::function<float(float)>& function);
-/// A GradientTexture1D in the same way; null if it is all white.
+/// A Gradient in the same way, and a texture of it; null if it is all white.
+ResourcePtr gradient_of(const std::function<Vec4(float)>& function);
 ResourcePtr gradient_texture(const std::function<Vec4(float)>& function);
 
 } // namespace unprefab::godot

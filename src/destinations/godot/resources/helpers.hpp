@@ -4,10 +4,10 @@
 
 namespace unprefab::godot {
 
-// The scripts and shaders of data/godot/. Each is written to unprefab/ when it is first used.
+/// The scripts and shaders of data/godot/.
+enum class Helper { animator, canvas_scaler, clip_events, cubemap_sky, ribbon, trail_2d, widget };
 
-ResourcePtr animator_script(Project& project);
-ResourcePtr clip_events_script(Project& project);
-ResourcePtr cubemap_sky_shader(Project& project);
+/// It is written to unprefab/ when it is first used.
+ResourcePtr helper_file(Project& project, Helper helper);
 
 } // namespace unprefab::godot

@@ -51,6 +51,15 @@ ResourcePtr imported_image(Project& project, const TextureUse& map, bool is_norm
     return imported_image(project, map.image, use, map.has_mipmaps);
 }
 
+ResourcePtr imported_font(Project& project, const AttachmentPtr& font) {
+    return project.context.cache<Imports>().get(font->path, [&] {
+        const bool is_bitmap = extension_of(font->path) == ".fnt";
+        // Canvases and labels in the world are drawn at any scale.
+        return offer_import(project, font->path, is_bitmap ? "font_data_bmfont" : "font_data_dynamic", "FontFile",
+                            is_bitmap ? "" : "generate_mipmaps=true\nhinting=0\n");
+    });
+}
+
 ResourcePtr imported_sound(Project& project, const AttachmentPtr& sound) {
     if (!sound) return nullptr;
     return project.context.cache<Imports>().get(sound->path, [&]() -> ResourcePtr {

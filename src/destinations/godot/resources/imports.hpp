@@ -25,4 +25,6 @@ ResourcePtr imported_image(Project& project, const TextureUse& map, bool is_norm
 /// Null, with a report line, for a sound of a kind that Godot cannot import.
 ResourcePtr imported_sound(Project& project, const AttachmentPtr& sound);
 
+ResourcePtr imported_font(Project& project, const AttachmentPtr& font);
+
 } // namespace unprefab::godot

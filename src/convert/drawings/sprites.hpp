@@ -4,7 +4,7 @@
 
 namespace unprefab {
 
-/// Draws every SpriteRenderer as a textured quad.
+/// Converts every SpriteRenderer, and gives it a mesh.
 void convert_sprites(SceneBuilder& builder);
 
 } // namespace unprefab

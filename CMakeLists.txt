@@ -35,9 +35,12 @@ target_link_libraries(unprefab_codecs PRIVATE tiff)
 set_source_files_properties(src/codecs/image_files/stb_library.cpp PROPERTIES COMPILE_OPTIONS
                             "-fwrapv;-fno-sanitize=undefined" SKIP_UNITY_BUILD_INCLUSION ON)
 add_stage(scene USES unprefab_base)
-add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scripts.txt unused-fields.tsv
+add_stage(assets USES unprefab_storage unprefab_formats unprefab_codecs DATA scripts.txt unused-fields.tsv blender_export.py
           shading/language.hlsl shading/built-in.hlsl shading/universal.hlsl shading/nodes.hlsl)
 target_link_libraries(unprefab_assets PRIVATE ufbx)
+if(TARGET assimp)
+    target_link_libraries(unprefab_assets PRIVATE assimp)
+endif()
 add_stage(convert USES unprefab_assets unprefab_scene DATA shaders.json shader-guids.tsv default-materials.json)
 # Otherwise GCC vectorises none of a bake's loops that compare numbers. The results are the same.
 target_compile_options(unprefab_convert PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-trapping-math -fno-math-errno>)

@@ -63,6 +63,7 @@ void Command::inputs(Inputs& inputs, Manner& manner) {
     option("--layouts", inputs.layouts, "Class layouts, from `layouts learn` or a .tpk (repeatable)");
     option("--unity-version", inputs.unity_version, "The version of a build that does not state it");
     option("--name-encoding", inputs.name_encoding, "The encoding of names that are not Unicode, such as shift_jis");
+    option("--blender", inputs.blender, "Your copy of Blender, to read .blend files");
     option("--assemblies", inputs.assemblies, "A folder of the game's .NET assemblies, for script data (repeatable)");
     const auto cpp2il = std::make_shared<std::string>();
     option("--cpp2il", *cpp2il, "Your copy of Cpp2IL, to get the assemblies of an IL2CPP game");

@@ -41,6 +41,8 @@ struct Inputs {
     std::function<bool()> is_cancelled;
     /// Of the names in zips and model files that are not Unicode, such as "shift_jis". Empty means that it is unknown.
     std::string name_encoding;
+    /// The Blender program, through which .blend files are read. Empty means that they are not.
+    std::string blender;
 };
 
 /// Called after each output, from any thread but never from two at once.

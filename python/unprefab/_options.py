@@ -22,6 +22,7 @@ class InputOptions(TypedDict, total=False):
     assemblies: Paths
     unity_version: str
     name_encoding: str
+    blender: StrPath
     hooks: Hooks
 
 

@@ -31,8 +31,7 @@ Root root_of(const Library& library, ObjectKey key, bool is_mesh, const Containe
     Root root{.kind = RootKind::prefab, .name = index ? file.name(*index) : "", .key = key, .is_mesh = is_mesh};
     const auto named = names.find(key);
     root.source = named != names.end() ? named->second : fmt::format("{}/{}", key.asset->source, root.name);
-    if (is_mesh || is_model_name(root.source) || !foreign_model_format(root.source).empty())
-        root.kind = RootKind::model;
+    if (is_mesh || is_model_name(root.source)) root.kind = RootKind::model;
     return root;
 }
 

@@ -21,19 +21,17 @@ void require_no_lfs_pointer(ByteSpan head) {
         fail(Code::lfs_pointer, "this is a Git LFS pointer, not the file itself; run `git lfs pull` in the repository");
 }
 
-[[noreturn]] void refuse(const Asset& asset) {
+[[noreturn]] void refuse(const Library& library, const Asset& asset) {
     const Bytes head = asset.data->read_head(1024);
     require_no_lfs_pointer(head);
     require_no_conflict(head.text());
-    if (const std::string_view format = foreign_model_format(asset.source); !format.empty())
-        fail(Code::unsupported, "{} models are not read; export it as FBX", format);
-    if (const std::string extension = extension_of(asset.source); extension == ".glb" || extension == ".gltf")
-        fail(Code::unsupported, "glTF models are not read; open this file beside the output, or export it as FBX");
+    if (const std::string cause = why_model_is_unread(library, asset); !cause.empty())
+        fail(Code::unsupported, "{}", cause);
     if (const std::string_view format = foreign_archive_format(*asset.data); !format.empty())
         fail(Code::unsupported, "{} archives are not read; unpack it first", format);
     if (starts_like_utf16(head.text())) fail(Code::unsupported, "the file is saved as UTF-16; save it as UTF-8");
     if (head.empty()) fail(Code::damaged, "the file is empty");
-    fail(Code::unrecognised, "it is not a Unity asset, an FBX or OBJ model, a package or a bundle; it may be damaged "
+    fail(Code::unrecognised, "it is not a Unity asset, a model, a package or a bundle; it may be damaged "
                              "or encrypted");
 }
 
@@ -65,7 +63,7 @@ void AssetSet::index_mounted_assets(uint32_t first_index) {
 }
 
 Library::State::State(const LibrarySettings& settings, Report& report, TaskPool& pool)
-    : assumed_version(settings.unity_version),
+    : assumed_version(settings.unity_version), blender(settings.blender),
       storage(settings.memory_budget, report, NameEncoding(settings.name_encoding)),
       addressables(settings.catalogs, report), inputs(storage, report, pool) {
     for (const std::string& path : settings.id_tables)
@@ -101,9 +99,13 @@ const ObjectFile* Library::State::meta_data_of(const Asset& asset, Report& repor
         try {
             return std::make_unique<SerializedFile>(asset.source, asset.meta_data, layouts, report);
         } catch (const Error& error) {
-            report.warn(error.code(), {asset.source},
-                        fmt::format("its metaData in the package cannot be read, so default settings are used: {}",
-                                    error.what()));
+            report.warn(
+                error.code(), {asset.source},
+                fmt::format(
+                    asset.volume->kind == Volume::Kind::package
+                        ? fmt::runtime("its metaData in the package cannot be read, so default settings are used: {}")
+                        : fmt::runtime("its copy in Library/metadata cannot be read: {}"),
+                    error.what()));
             return nullptr;
         }
     };
@@ -121,7 +123,7 @@ Library::Library(const LibrarySettings& settings, Report& report, TaskPool& pool
         const bool is_named = std::ranges::binary_search(state_->inputs.mount.named_files, i);
         report.attempt(is_named ? Level::error : Level::warning, {asset.source}, [&] {
             if ((is_named || may_hold_content(asset)) && !asset.meta && format(asset) == AssetFormat::other)
-                refuse(asset);
+                refuse(*this, asset);
         });
     }
     // Files without type trees borrow from the others, so all are open before any is read.
@@ -151,6 +153,10 @@ const Scripts& Library::scripts() const {
 
 std::span<const Bytes> Library::id_tables() const {
     return state_->id_tables;
+}
+
+const std::string& Library::blender() const {
+    return state_->blender;
 }
 
 std::span<const Library::Input> Library::inputs() const {
@@ -207,9 +213,10 @@ AssetFormat Library::format(const Asset& asset) const {
     return OpenAsset::of(asset).format.get([&] {
         const Bytes head = in_file(asset.source, [&] { return asset.data->read_head(1024); });
         if (is_unity_yaml(head)) return AssetFormat::yaml;
-        if (prefers_meta_data(asset, head) && holds_game_objects(state_->meta_data_of(asset, report_)))
+        if (prefers_meta_data(*this, asset, head) && holds_game_objects(state_->meta_data_of(asset, report_)))
             return AssetFormat::imported;
-        if (is_model(head, file_name_of(asset.source))) return AssetFormat::model;
+        if (is_model(head, file_name_of(asset.source)) && why_model_is_unread(*this, asset).empty())
+            return AssetFormat::model;
         return is_serialized_file(head, asset.data->size()) ? AssetFormat::serialized : AssetFormat::other;
     });
 }
@@ -275,7 +282,7 @@ const ObjectFile& Library::objects(const Asset& asset) const {
                                              : UnityVersion::parse(asset.volume->unity_version);
             return std::make_unique<SerializedFile>(asset.source, asset.data, state_->layouts, report_, assumed);
         }
-        refuse(asset);
+        refuse(*this, asset);
     };
     return *OpenAsset::of(asset).objects.get([&] { return in_file(asset.source, open); });
 }

@@ -20,7 +20,7 @@ enum class AssetFormat {
     yaml,
     serialized,
     model,
-    imported, ///< a model of an old package, whose objects are those that Unity imported into its `metaData`
+    imported, ///< a model whose objects are those that Unity imported into its Asset::meta_data
 };
 
 /// How Addressables catalogs among the inputs are used.
@@ -58,6 +58,8 @@ struct LibrarySettings {
     std::function<void(std::string_view bundle_name, size_t block_index, std::span<uint8_t> block)> decrypt_block;
     /// As Inputs::name_encoding.
     std::string name_encoding;
+    /// As Inputs::blender.
+    std::string blender;
     /// Null but in the audit of unread fields.
     FieldWatcher* field_watcher = nullptr;
 };
@@ -78,6 +80,7 @@ public:
     const Scripts& scripts() const;
     /// The contents of LibrarySettings::id_tables.
     std::span<const Bytes> id_tables() const;
+    const std::string& blender() const;
 
     /// All assets, sorted by input and then by path. A .meta file or a folder is none.
     std::span<const Asset* const> assets() const;
@@ -112,8 +115,10 @@ public:
     /// Where a reference that stands in `from` leads; nothing for a null one. It opens no file.
     /// Throws Error with Code::missing_asset when no input holds the asset.
     std::optional<ObjectKey> resolve(const Asset& from, Value reference) const;
+    std::optional<ObjectKey> resolve(const Asset& from, const Reference& reference) const;
     /// As `resolve`, but a missing asset is a warning about `subject`.
     std::optional<ObjectKey> follow(const Asset& from, Value reference, Subject subject) const;
+    std::optional<ObjectKey> follow(const Asset& from, const Reference& reference, Subject subject) const;
     /// The GUID that a reference names, whether or not the asset is there: for telling shaders and scripts.
     Guid guid_of(const Asset& from, Value reference) const;
 

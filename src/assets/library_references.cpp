@@ -42,8 +42,11 @@ const Asset* Library::State::built_file(std::string_view path, const Asset& from
     return neighbours.get(mount_neighbours)->index.by_file_name(path, &from);
 }
 
-std::optional<ObjectKey> Library::resolve(const Asset& from, Value field) const {
-    const Reference reference = Reference::of(field);
+std::optional<ObjectKey> Library::resolve(const Asset& from, Value reference) const {
+    return resolve(from, Reference::of(reference));
+}
+
+std::optional<ObjectKey> Library::resolve(const Asset& from, const Reference& reference) const {
     if (reference.is_null()) return std::nullopt;
     if (reference.is_local()) return ObjectKey{&from, reference.id};
 
@@ -69,6 +72,10 @@ std::optional<ObjectKey> Library::resolve(const Asset& from, Value field) const 
 }
 
 std::optional<ObjectKey> Library::follow(const Asset& from, Value reference, Subject subject) const {
+    return follow(from, Reference::of(reference), subject);
+}
+
+std::optional<ObjectKey> Library::follow(const Asset& from, const Reference& reference, Subject subject) const {
     // Not Report::attempt: GCC 12 drops an optional's first value when a call that may throw assigns to it.
     try {
         return resolve(from, reference);

@@ -54,6 +54,7 @@ struct Library::State {
     const Asset* built_file(std::string_view path, const Asset& from, TaskPool& pool);
 
     UnityVersion assumed_version;
+    std::string blender;
     Storage storage;
     Layouts layouts;
     std::vector<Bytes> id_tables;

@@ -3,6 +3,7 @@
 #include "assets/model/model_formats.hpp"
 #include "base/text.hpp"
 
+#include "storage/volume.hpp"
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -69,9 +70,12 @@ Value grouped(Value settings, std::span<const SettingsGroup> groups, Arena& aren
 
 } // namespace
 
-bool prefers_meta_data(const Asset& asset, ByteSpan head) {
+bool prefers_meta_data(const Library& library, const Asset& asset, ByteSpan head) {
     if (!asset.meta_data) return false;
-    if (!is_model(head, file_name_of(asset.source))) return !foreign_model_format(asset.source).empty();
+    // A project's Library may be older than the model, so it is the last resort.
+    if (asset.volume->kind != Volume::Kind::package) return !is_readable_model(library, asset);
+    if (needs_other_software(asset.source)) return true;
+    if (!is_model(head, file_name_of(asset.source))) return false;
     return !asset.meta || asset.meta->read_all().text().find("ModelImporter:") == std::string_view::npos;
 }
 

@@ -123,7 +123,7 @@ std::vector<Mount::Member> Mount::members_of(const Volume& volume, const VolumeL
     Report unrequested;
     bool has_source_content = false;
     for (const StoredFile& file : volume.files) {
-        if (VolumeLayout::is_meta(file.path)) continue;
+        if (VolumeLayout::is_meta(file.path) || layout.is_import_result(file.path)) continue;
         Member& member = members.emplace_back();
         member.file = &file;
         member.meta = layout.meta_of(file);
@@ -213,6 +213,9 @@ std::vector<Mount::Member> Mount::examined_members(const Volume& volume, const R
         member.is_readable =
             report_.attempt(member.asset.is_requested ? Level::error : Level::warning,
                             {joined(volume.name, member.asset.source)}, [&] { examine(member, depth); });
+        if (member.meta && needs_other_software(member.file->path))
+            if (const StoredFile* result = layout.import_result_of(member.file->path, member.asset.guid.text()))
+                member.asset.meta_data = result->source;
     });
     if (volume.kind != Volume::Kind::bundle) note_absent_assets(volume, layout, members);
     return members;

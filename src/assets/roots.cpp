@@ -51,14 +51,13 @@ std::optional<Root> source_root(const Library& library, const Asset& asset) {
     if (extension == ".unity") return root(RootKind::scene);
     if (extension == ".prefab") return root(RootKind::prefab);
     if (extension == ".fbx") return root(RootKind::model);
-    if (asset.meta && is_model_name(asset.source)) return root(RootKind::model);
+    if (asset.meta && is_readable_model(library, asset)) return root(RootKind::model);
     if (extension == ".asset" || extension == ".mesh")
         if (const auto mesh = lone_mesh(library, asset)) return root(RootKind::model, *mesh);
     if (asset.meta_data && library.format(asset) == AssetFormat::imported) return root(RootKind::model);
     if (asset.meta) {
-        if (const std::string_view format = foreign_model_format(asset.source); !format.empty())
-            library.report().warn(Code::unsupported, {asset.source},
-                                  fmt::format("{} models are not read; export it as FBX", format));
+        if (std::string cause = why_model_is_unread(library, asset); !cause.empty())
+            library.report().warn(Code::unsupported, {asset.source}, std::move(cause));
         return std::nullopt;
     }
     if (const auto kind = kind_by_content(library, asset)) return root(*kind);
@@ -134,7 +133,7 @@ std::vector<Root> roots_named_by(const Library& library, const Asset& asset) {
             const Asset* named = guid ? library.find(guid) : nullptr;
             if (!named || named->built_in != BuiltIn::no) continue;
             const bool is_prefab = extension_of(named->source) == ".prefab";
-            if (is_prefab || is_model_name(named->source) ||
+            if (is_prefab || is_readable_model(library, *named) ||
                 (named->meta_data && library.format(*named) == AssetFormat::imported))
                 roots.push_back({is_prefab ? RootKind::prefab : RootKind::model,
                                  named->source,

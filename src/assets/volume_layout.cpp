@@ -4,15 +4,17 @@
 #include "base/unicode.hpp"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace unprefab {
 namespace {
 
 constexpr std::string_view meta_suffix = ".meta";
+constexpr std::string_view import_results = "Library/metadata/";
 
 } // namespace
 
-VolumeLayout::VolumeLayout(const Volume& volume) {
+VolumeLayout::VolumeLayout(const Volume& volume) : files_(volume.files) {
     for (const StoredFile& file : volume.files)
         if (is_meta(file.path))
             metas_.emplace(match_key(std::string_view(file.path).substr(0, file.path.size() - meta_suffix.size())),
@@ -55,6 +57,22 @@ bool VolumeLayout::is_in_package_cache(std::string_view path) const {
     return std::ranges::any_of(projects_, [&](const std::string& project) {
         return path.starts_with(project) && path.substr(project.size()).starts_with("Library/");
     });
+}
+
+bool VolumeLayout::is_import_result(std::string_view path) const {
+    return std::ranges::any_of(projects_, [&](const std::string& project) {
+        return path.starts_with(project) && path.substr(project.size()).starts_with(import_results);
+    });
+}
+
+const StoredFile* VolumeLayout::import_result_of(std::string_view path, std::string_view guid) const {
+    for (const std::string& project : projects_) {
+        if (!path.starts_with(project)) continue;
+        const std::string wanted = fmt::format("{}{}{}/{}", project, import_results, guid.substr(0, 2), guid);
+        const auto found = std::ranges::lower_bound(files_, wanted, {}, &StoredFile::path);
+        if (found != files_.end() && found->path == wanted) return &*found;
+    }
+    return nullptr;
 }
 
 std::string_view VolumeLayout::project_path(std::string_view path) const {

@@ -2,6 +2,7 @@
 
 #include "storage/volume.hpp"
 
+#include <span>
 #include <unordered_map>
 
 namespace unprefab {
@@ -18,6 +19,10 @@ public:
     bool is_in_project(std::string_view path) const;
     /// Whether it is a download that Unity keeps for a project, and not that project's own content.
     bool is_in_package_cache(std::string_view path) const;
+    /// Whether it lies in a project's Library/metadata, and so is no asset.
+    bool is_import_result(std::string_view path) const;
+    /// What Unity last made of the asset at `path`, which has that GUID. Null if its project does not hold that.
+    const StoredFile* import_result_of(std::string_view path, std::string_view guid) const;
     /// The path without the folders above the project, when the volume holds just that project.
     std::string_view project_path(std::string_view path) const;
 
@@ -26,6 +31,7 @@ private:
 
     /// By the match_key of their asset's path, which several may share.
     std::unordered_multimap<std::string, const StoredFile*> metas_;
+    std::span<const StoredFile> files_;
     /// Each is empty or ends in a slash.
     std::vector<std::string> projects_;
     bool is_one_project_ = false;

@@ -40,7 +40,8 @@ bool is_ignored(std::string_view path, bool is_folder, const std::function<bool(
         return exists(below(folder_of(folder), "Assets")) && !exists(std::string(folder) + ".meta");
     };
     const std::string_view name = file_name_of(path);
-    if (file_name_of(folder_of(path)) == "Library" && is_cache(folder_of(path))) return name != "PackageCache";
+    if (file_name_of(folder_of(path)) == "Library" && is_cache(folder_of(path)))
+        return name != "PackageCache" && name != "metadata";
     // What macOS adds beside a file on a foreign disk or in an archive.
     if (!is_folder) return name.starts_with("._");
     if (name.starts_with('.') || name == "__MACOSX") return true;

@@ -76,7 +76,7 @@ Surroundings surroundings_of(const std::string& utf8_path) {
     fs::path root = found.is_file ? input.parent_path() : input;
     if (const auto project = project_around(input)) {
         root = *project;
-        for (const char* folder : {"Assets", "Library/PackageCache", "Packages", "ProjectSettings"})
+        for (const char* folder : {"Assets", "Library/PackageCache", "Library/metadata", "Packages", "ProjectSettings"})
             if (is_there(root / folder)) found.folders.emplace_back(folder);
     } else if (!found.is_file) {
         found.folders.emplace_back();

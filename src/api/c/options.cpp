@@ -57,6 +57,7 @@ std::map<std::string_view, Target> targets_in(unprefab_job& job) {
             {"assemblies", &inputs.assemblies},
             {"unity-version", &inputs.unity_version},
             {"name-encoding", &inputs.name_encoding},
+            {"blender", &inputs.blender},
             {"jobs", number(inputs.jobs, most_jobs)},
             {"memory", number(inputs.memory, INT64_MAX)},
             {"recipe", &inputs.recipe},

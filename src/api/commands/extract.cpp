@@ -82,13 +82,39 @@ std::vector<ExtractItem> items_of(const Library& library, std::span<const Extrac
     const ContainerNames containers = read_container_names(library);
     std::vector<ExtractItem> all;
     for (const ExtractType* type : types) {
-        std::vector<ExtractItem> items = plan_extraction(library, *type, containers);
+        std::vector<ExtractItem> items = plan_extraction(library, *type, containers, library.report());
         make_stems_unique(items);
         all.insert(all.end(), std::move_iterator(items.begin()), std::move_iterator(items.end()));
         library.report().count(type->plural, true, 0);
     }
     return all;
 }
+
+/// Tells where any object would be written, so that one file can name another whichever types are asked for.
+class StemFinder {
+public:
+    StemFinder(const Library& library, const OutputRun& run) : library_(library), run_(run) {}
+
+    std::string operator()(std::string_view type_name, ObjectKey key) {
+        const std::map<ObjectKey, std::string>& stems = by_type_.get(type_name, [&] {
+            const ExtractType& type = *std::ranges::find(extract_types(), type_name, &ExtractType::name);
+            Report already_reported;
+            std::vector<ExtractItem> items = plan_extraction(library_, type, {}, already_reported);
+            make_stems_unique(items);
+            std::map<ObjectKey, std::string> planned;
+            for (ExtractItem& item : items)
+                if (!run_.has_written(*item.origin)) planned.emplace(item.key, std::move(item.stem));
+            return planned;
+        });
+        const auto found = stems.find(key);
+        return found == stems.end() ? "" : found->second;
+    }
+
+private:
+    const Library& library_;
+    const OutputRun& run_;
+    OnceMap<std::string_view, std::map<ObjectKey, std::string>> by_type_;
+};
 
 std::vector<size_t> selected_items(const Library& library, std::span<const ExtractItem> all,
                                    std::span<const std::string> patterns) {
@@ -131,9 +157,10 @@ std::vector<std::string> extract_items(const Library& library, const RecipeRun& 
     if (batches.empty())
         report_nothing_to_do(library, "there is no asset of these types; `unprefab list` shows what there is");
 
+    StemFinder stems(library, run);
     const auto extract_batch = [&](size_t number) {
         FolderSink sink(run);
-        ExtractTask task{context, sink, options.raw};
+        ExtractTask task{context, sink, options.raw, std::ref(stems)};
         for (const ExtractItem* item : batches[number]) {
             if (run.folder().is_full()) break;
             run.make(sink.candidate = selected[item - items.data()], [&] {

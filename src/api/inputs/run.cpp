@@ -13,7 +13,8 @@ LibrarySettings library_settings(const Inputs& inputs, Opening opening, RecipeRu
                              .memory_budget = inputs.memory,
                              .assembly_folders = inputs.assemblies,
                              .catalogs = {.select = inputs.select, .opens_bundles = opening != Opening::catalogs_only},
-                             .name_encoding = inputs.name_encoding};
+                             .name_encoding = inputs.name_encoding,
+                             .blender = inputs.blender};
     recipe.prepare(settings);
     if (watch)
         settings.plan_volume = [watch, plan = settings.plan_volume](const Volume& volume) {

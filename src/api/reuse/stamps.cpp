@@ -47,7 +47,7 @@ private:
 std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOptions& options) {
     // The members are named one by one, so that a new one does not compile until it is considered here.
     const auto& [paths, select, id_tables, layouts, assemblies, unity_version, jobs, memory, recipe, recipe_folder,
-                 hooks, is_cancelled, name_encoding] = inputs;
+                 hooks, is_cancelled, name_encoding, blender] = inputs;
     const auto& [rewrite_id, choose_root, map_shader, map_script, color_vertices, decrypt_block] = hooks;
     const auto& [output, format, mirror, embed, keep_inactive, keep_origin, outfits, lod, instancing, no_colliders,
                  combine, named_ids, vertex_colors, no_animations, keep_root_motion, clips, max_texture_size,
@@ -61,6 +61,7 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     for (const std::string& folder : assemblies) disk.add_folder(folder);
     if (!recipe.empty()) disk.add_file(recipe);
     if (!thumbnail.empty()) disk.add_file(thumbnail);
+    if (!blender.empty()) disk.add_file(blender);
     if (!recipe_folder.empty()) disk.add_folder(recipe_folder);
     Stamp stamp =
         disk.stamp.add(embedded::source_hashes()).add(unity_version).add(name_encoding).add(combine).add(avatar_name);

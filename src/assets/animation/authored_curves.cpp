@@ -220,4 +220,13 @@ void read_authored_curves(Value fields, TransformTable& transforms, Clip& clip) 
     }
 }
 
+std::span<const std::string> muscle_names() {
+    static const std::vector<std::string> names = [] {
+        std::vector<std::string> ordered(Clip::muscle_count);
+        for (const auto& [name, index] : muscle_indices()) ordered[index] = name;
+        return ordered;
+    }();
+    return names;
+}
+
 } // namespace unprefab

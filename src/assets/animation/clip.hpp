@@ -105,6 +105,9 @@ struct Clip {
     std::vector<float> frame_times() const;
 };
 
+/// The names of the Animator's own curves, such as "RootT.x", by their index in Clip::muscles.
+std::span<const std::string> muscle_names();
+
 /// Decodes each clip once, from any thread. Converters share the one of `Context::cache`.
 class ClipCache {
 public:

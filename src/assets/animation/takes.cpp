@@ -204,6 +204,7 @@ Clip describe(const ImportedScene& scene, const Asset& asset, const Model& model
     const Value wrap = own_wrap.flag() ? own_wrap : model.settings().importer["animations"]["animationWrapMode"];
     const bool is_legacy = model.settings().animation_type == AnimationType::legacy;
     clip.loops = is_legacy ? wrap_mode_loops(wrap) : cut.settings["loopTime"].flag();
+    clip.loops |= scene.takes[cut.take_index].loops;
     clip.events = read_events(cut.settings["events"], clip.duration);
     return clip;
 }

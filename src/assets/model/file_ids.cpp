@@ -24,8 +24,12 @@ int64_t hashed_file_id(ClassId class_id, std::string_view identifier, size_t ind
     return static_cast<int64_t>(XXH64(text.data(), text.size(), 0));
 }
 
-FileIds::FileIds(const ImportSettings& settings, std::span<const Bytes> harvested)
-    : hashes_paths_(settings.hashes_paths), flattens_(settings.optimizes_game_objects) {
+FileIds::FileIds(const ImportSettings& settings, const std::optional<ScriptedImport>& scripted,
+                 std::span<const Bytes> harvested)
+    : hashes_paths_(settings.hashes_paths),
+      root_path_(scripted ? scripted->identifier + '/' + scripted->root_name : std::string(root_name) + "/root"),
+      flattens_(settings.optimizes_game_objects) {
+    if (scripted) main_identifier_ = scripted->identifier;
     for (const Value path : settings.importer["animations"]["extraExposedTransformPaths"])
         exposed_paths_.insert("/" + std::string(path.text()));
     for (const auto& [key, name] : settings.importer["fileIDToRecycleName"].entries()) {
@@ -51,6 +55,11 @@ void FileIds::read_harvested(const Bytes& json) {
     }
 }
 
+int64_t FileIds::of_prefab(std::string_view name) {
+    return main_identifier_ ? of_asset(ClassId::prefab_instance, *main_identifier_)
+                            : fixed(Model::prefab_id, ClassId::prefab_instance, name);
+}
+
 int64_t FileIds::of_node(ClassId class_id, const ModelNode& node) {
     const std::string_view name = node.parent == no_index ? root_name : node.name;
     if (!hashes_paths_) return assign(class_id, name, std::string(name));
@@ -59,7 +68,7 @@ int64_t FileIds::of_node(ClassId class_id, const ModelNode& node) {
     const bool is_flattened =
         flattens_ && node.parent != no_index && (node.mesh != no_index || exposed_paths_.contains(node.path));
     return assign(class_id, name,
-                  fmt::format("{}/root{}{}", root_name, is_flattened ? "/" + node.name : node.path, component));
+                  fmt::format("{}{}{}", root_path_, is_flattened ? "/" + node.name : node.path, component));
 }
 
 int64_t FileIds::of_clip(std::string_view name, std::string_view take, int64_t stored) {

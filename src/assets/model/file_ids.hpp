@@ -18,7 +18,11 @@ int64_t hashed_file_id(ClassId class_id, std::string_view identifier, size_t ind
 class FileIds {
 public:
     /// `harvested` holds files of `ids --json`. Throws Error if one is not that.
-    FileIds(const ImportSettings& settings, std::span<const Bytes> harvested);
+    FileIds(const ImportSettings& settings, const std::optional<ScriptedImport>& scripted,
+            std::span<const Bytes> harvested);
+
+    /// For the model as a whole, which is called `name`.
+    int64_t of_prefab(std::string_view name);
 
     /// For a GameObject or one of its components.
     int64_t of_node(ClassId class_id, const ModelNode& node);
@@ -41,6 +45,10 @@ private:
     int64_t assign(ClassId class_id, std::string_view name, std::string identifier, int64_t stored = 0);
 
     bool hashes_paths_;
+    /// Empty unless a package imports the model.
+    std::optional<std::string> main_identifier_;
+    /// What the paths of nodes start with.
+    std::string root_path_;
     bool flattens_;
     std::set<std::string> exposed_paths_;
     Table by_name_;

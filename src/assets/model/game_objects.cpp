@@ -159,7 +159,7 @@ private:
                                       {"m_Animation", objects_.reference(assets_.clips.empty() ? 0 : assets_.clips[0])},
                                       {"m_Animations", objects_.references(assets_.clips)},
                                       {"m_PlayAutomatically", Value::of_integer(1)}}));
-        } else if (settings.avatar != AvatarSetup::none) {
+        } else if (settings.avatar != AvatarSetup::none || settings.adds_animator) {
             const Value copied = settings.importer["lastHumanDescriptionAvatarSource"];
             const bool copies = settings.avatar == AvatarSetup::copy && copied["guid"];
             add_component(ClassId::animator,

@@ -66,6 +66,8 @@ struct ImportSettings {
 
     AnimationType animation_type = AnimationType::generic;
     AvatarSetup avatar = AvatarSetup::none;
+    /// The root gets an Animator even without an Avatar.
+    bool adds_animator = false;
     bool import_animation = true;
     bool optimizes_game_objects = false;
 };

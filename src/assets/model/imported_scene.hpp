@@ -75,6 +75,10 @@ struct ImportedMesh {
         uint32_t size = 0;
     };
 
+    /// Of a ScriptedImport; see there. Any other mesh is named after its node.
+    std::string name;
+    std::string identifier;
+
     std::span<const glm::dvec3> positions;
     /// For each corner, an index in `positions`.
     std::span<const uint32_t> corners;
@@ -120,8 +124,37 @@ struct ImportedTexture {
     std::string_view file_name() const { return std::string_view(path).substr(path.find_last_of("/\\") + 1); }
 };
 
+/// A material whose reader knows the shader, and so gives its properties as Unity saves them.
+struct ShaderMaterial {
+    struct Texture {
+        enum class Use { color, data, normals };
+
+        /// Either `embedded`, or at `path` from the model.
+        ImportedTexture image;
+        std::string name;
+        std::string identifier;
+        Use use = Use::color;
+        // The numbers of Unity's FilterMode and TextureWrapMode.
+        int filter = 1;
+        int wrap_u = 0;
+        int wrap_v = 0;
+    };
+
+    std::string_view shader_guid;
+    std::map<std::string, float> numbers;
+    std::map<std::string, Vec4> colors;
+    std::map<std::string, Texture> textures;
+    /// Each is followed by a space.
+    std::string keywords;
+    int render_queue = -1;
+};
+
 struct ImportedMaterial {
     std::string name;
+    /// Of a ScriptedImport, whose materials have these two in place of all below.
+    std::string identifier;
+    std::optional<ShaderMaterial> shaded;
+
     /// It has metalness and roughness. Otherwise it is a Phong or Lambert material.
     bool is_physical = false;
     Vec3 color{1};
@@ -160,6 +193,7 @@ struct ImportedCamera {
     double vertical_degrees = 0;
     bool is_orthographic = false;
     double orthographic_height = 0;
+    bool is_on = true;
 };
 
 struct ImportedLight {
@@ -216,6 +250,9 @@ struct ImportedTake {
     /// In seconds.
     double begin = 0;
     double end = 0;
+    // Of a ScriptedImport.
+    std::string identifier;
+    bool loops = false;
 };
 
 /// When a take changes one node or blend shape.
@@ -254,6 +291,21 @@ public:
     virtual double blend_weight(uint32_t take, uint32_t blend_shape_id, double seconds) const = 0;
 };
 
+/// For a format that Unity imports through a package's ScriptedImporter, and not through its ModelImporter. The reader
+/// names and arranges the nodes as that package does, and gives each asset the `identifier` of which its fileID is a
+/// hash.
+struct ScriptedImport {
+    /// Of the root GameObject, and the name that this had before Unity named it after the file.
+    std::string identifier;
+    std::string root_name;
+    /// If false, the lone top-level node becomes the root.
+    bool adds_root = true;
+    /// Unity's space is reached by negating Z, and not X.
+    bool negates_z = false;
+    /// The nodes of a humanoid, by the names of Unity's bones.
+    std::map<std::string, uint32_t> human_bones;
+};
+
 /// Any thread may read it. An element has the same index in every reading of a file.
 struct ImportedScene {
     /// From the file's axes to X right, Y up and Z towards the viewer. It only swaps and negates them.
@@ -264,6 +316,7 @@ struct ImportedScene {
     /// The file has no hierarchy, only groups of faces, as OBJ has. Unity then keeps a root above a lone group, and
     /// names a missing material after its group.
     bool has_only_groups = false;
+    std::optional<ScriptedImport> scripted;
 
     std::vector<ImportedNode> nodes;
     /// The node above the file's top-level ones. Its own name and transform do not count.

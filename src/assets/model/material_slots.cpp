@@ -35,7 +35,7 @@ Value MaterialSlots::of(const ModelNode& node) {
         }
         std::string name = material ? material->name : "";
         if (name.empty()) name = scene.has_only_groups ? node.name + "Mat" : "No Name";
-        const auto [chosen, is_new] = chosen_.try_emplace(name);
+        const auto [chosen, is_new] = chosen_.try_emplace(material && material->shaded ? material->identifier : name);
         if (is_new) chosen->second = choose(name, material);
         slots.push_back(chosen->second);
     }
@@ -49,6 +49,11 @@ Value MaterialSlots::choose(const std::string& name, const ImportedMaterial* mat
     if (imports || settings.remaps_without_materials)
         if (const Value remapped = find_remap(context_, "UnityEngine:Material", name)) return remapped;
     if (!imports) return objects.built_in(default_material_id);
+    if (material && material->shaded) {
+        const int64_t id = context_.ids.of_asset(ClassId::material, material->identifier);
+        objects.add(id, ClassId::material, shaded_.fields(name, *material->shaded));
+        return objects.reference(id);
+    }
 
     const std::string stem = settings.searches_materials ? file_stem(name, material) : name;
     if (settings.searches_materials)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/model/shader_material.hpp"
 #include "assets/model/texture_finder.hpp"
 
 namespace unprefab {
@@ -8,7 +9,7 @@ namespace unprefab {
 /// it adds to the model.
 class MaterialSlots {
 public:
-    explicit MaterialSlots(const ImportContext& context) : context_(context), textures_(context) {}
+    explicit MaterialSlots(const ImportContext& context) : context_(context), textures_(context), shaded_(context) {}
 
     /// The m_Materials of a node that has a mesh.
     Value of(const ModelNode& node);
@@ -20,7 +21,8 @@ private:
 
     const ImportContext& context_;
     TextureFinder textures_;
-    /// Materials of one name are one material.
+    ShaderMaterials shaded_;
+    /// Materials of one name, or of one identifier, are one material.
     std::map<std::string, Value> chosen_;
 };
 

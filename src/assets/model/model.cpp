@@ -6,10 +6,17 @@
 #include "assets/model/mesh_builder.hpp"
 #include "base/text.hpp"
 
+#include "assets/model/gltf/gltf.hpp"
+#include "assets/model/scripted_rig.hpp"
 #include <algorithm>
 
 namespace unprefab {
 namespace {
+
+ImportSettings settings_for(const Library& library, const Asset& asset) {
+    const Value importer = library.importer(asset);
+    return is_gltf_name(asset.source) ? gltf_import_settings(importer) : ImportSettings::of(importer);
+}
 
 void report_losses(const ImportContext& context) {
     Report& report = context.library.report();
@@ -63,19 +70,24 @@ struct Model::State {
                                                                  .report = library.report(),
                                                                  .wants_geometry = true,
                                                                  .wants_animation = settings.import_animation}));
+        if (scene->scripted) set_scripted_rig(*scene, objects.arena, settings);
         hierarchy = ModelHierarchy::of(*scene, settings, stem);
         clips = clips_of(*scene, settings, stem);
 
-        FileIds file_ids(settings, library.id_tables());
-        file_ids.fixed(prefab_id, ClassId::prefab_instance, stem);
+        FileIds file_ids(settings, scene->scripted, library.id_tables());
+        file_ids.of_prefab(stem);
         ModelAssetIds assets;
         if (settings.avatar == AvatarSetup::create)
             assets.avatar = file_ids.fixed(avatar_id, ClassId::avatar, stem + "Avatar");
-        for (const MeshSource& mesh : hierarchy.meshes)
-            assets.meshes.push_back(file_ids.of_asset(ClassId::mesh, mesh.name));
+        for (const MeshSource& mesh : hierarchy.meshes) {
+            const std::string& identifier = scene->meshes[scene->nodes[mesh.node].mesh].identifier;
+            assets.meshes.push_back(file_ids.of_asset(ClassId::mesh, scene->scripted ? identifier : mesh.name));
+        }
         for (ModelClip& clip : clips) {
-            clip.id = file_ids.of_clip(clip.settings ? clip.name : clip.take, clip.take,
-                                       clip.settings["internalID"].integer());
+            clip.id = scene->scripted
+                          ? file_ids.of_asset(ClassId::animation_clip, scene->takes[clip.take_index].identifier)
+                          : file_ids.of_clip(clip.settings ? clip.name : clip.take, clip.take,
+                                             clip.settings["internalID"].integer());
             assets.clips.push_back(clip.id);
         }
 
@@ -95,7 +107,7 @@ struct Model::State {
 };
 
 Model::Model(const Library& library, const Asset& asset)
-    : state_(new State{.library = library, .asset = asset, .settings = ImportSettings::of(library.importer(asset))}) {
+    : state_(new State{.library = library, .asset = asset, .settings = settings_for(library, asset)}) {
     in_file(asset.source, [&] { state_->import(); });
     index_objects();
 }

@@ -14,7 +14,7 @@ struct ModelHierarchy;
 /// meshes, materials, embedded images, Avatar and clips. The root GameObject comes first.
 class Model final : public ObjectFile {
 public:
-    /// The id of the model as a whole. No object of objects() has it.
+    /// The id of the model as a whole, unless a package imports it. No object of objects() has it.
     static constexpr int64_t prefab_id = 100'100'000;
     static constexpr int64_t avatar_id = 9'000'000;
 

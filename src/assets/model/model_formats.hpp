@@ -22,12 +22,15 @@ struct ModelRequest {
 /// Whether a reader takes the file. `head` is its first kilobyte or so.
 bool is_model(ByteSpan head, std::string_view file_name);
 
-/// Whether the name ends like that of a format which has a reader.
+/// Whether the name ends like that of a format that Unity imports as a model, whether or not we read it.
 bool is_model_name(std::string_view file_name);
+/// Whether it does, and the format has no reader that is always there.
+bool needs_other_software(std::string_view file_name);
 
-/// The name of a model format that Unity imports and we do not, such as "Blender" for a .blend file; else empty.
-/// The way out is to export the file as FBX.
-std::string_view foreign_model_format(std::string_view file_name);
+/// For an asset that is named like a model and cannot be read in this run: the cause and the way out. Else empty.
+std::string why_model_is_unread(const Library& library, const Asset& asset);
+/// Whether it is named like a model that can be read in this run.
+bool is_readable_model(const Library& library, const Asset& asset);
 
 /// Throws Error.
 ImportedScene read_model_file(const ModelRequest& request);

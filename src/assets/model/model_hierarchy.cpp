@@ -28,11 +28,12 @@ public:
     ModelHierarchy build(std::string_view name) {
         gathered_.emplace_back();
         gather_nodes();
-        rename_and_sort_nodes(gathered_, settings_);
+        if (!scene_.scripted) rename_and_sort_nodes(gathered_, settings_);
         split_large_meshes();
-        const bool merges = !scene_.has_only_groups && !settings_.preserve_hierarchy &&
-                            gathered_[0].children.size() == 1 &&
-                            !is_human_bone(gathered_[gathered_[0].children[0]].name);
+        const bool adds_root =
+            scene_.scripted ? scene_.scripted->adds_root : scene_.has_only_groups || settings_.preserve_hierarchy;
+        const bool merges =
+            !adds_root && gathered_[0].children.size() == 1 && !is_human_bone(gathered_[gathered_[0].children[0]].name);
         const uint32_t root = merges ? gathered_[0].children[0] : 0;
         gathered_[root].name = name;
         arrange(root);
@@ -51,9 +52,9 @@ private:
         return gathered_.emplace_back(ModelNode{.name = std::string(name), .source = source, .parent = parent});
     }
 
-    /// The model stands in the first frame of its first take.
+    /// The model stands in the first frame of its first take, unless a package imports it.
     void gather_nodes() {
-        const uint32_t take = scene_.takes.empty() ? no_index : 0;
+        const uint32_t take = scene_.takes.empty() || scene_.scripted ? no_index : 0;
         const double seconds = scene_.takes.empty() ? 0 : scene_.takes[0].begin;
         // Pairs of a node of the scene and its parent in gathered_.
         std::vector<std::pair<uint32_t, uint32_t>> pending;
@@ -83,7 +84,7 @@ private:
             if (const auto [known, is_new] = known_meshes_.try_emplace({node.mesh, bits}, index); !is_new)
                 return known->second;
         }
-        hierarchy_.meshes.push_back({.name = node.name,
+        hierarchy_.meshes.push_back({.name = scene_.scripted ? mesh.name : node.name,
                                      .node = source,
                                      .faces = node.faces,
                                      .material_slots = used_material_slots(mesh, node.faces),

@@ -30,7 +30,7 @@ ModelSpace::ModelSpace(const ImportedScene& scene, const ImportSettings& setting
       aims_lights_(settings.import_lights) {
     if (settings.use_file_scale) scale_ *= scene.metres_per_unit;
     const glm::dmat3& axes = scene.to_y_up;
-    if (settings.bake_axis_conversion)
+    if (settings.bake_axis_conversion || (scene.scripted && scene.scripted->negates_z))
         basis_ = mirror(2) * axes;
     else if (glm::determinant(axes) < 0)
         basis_ *= axes;

@@ -10,7 +10,7 @@ constexpr double default_spot_degrees = 30;
 
 Value camera_fields(const ImportContext& context, const ImportedCamera& camera) {
     const double scale = ModelSpace(context.scene, context.settings).scale();
-    return context.objects.arena.map({{"m_Enabled", Value::of_integer(1)},
+    return context.objects.arena.map({{"m_Enabled", Value::of_integer(camera.is_on)},
                                       {"near clip plane", Value::of_real(camera.near_plane * scale)},
                                       {"far clip plane", Value::of_real(camera.far_plane * scale)},
                                       {"field of view", Value::of_real(camera.vertical_degrees)},

@@ -67,7 +67,7 @@ bool may_hold(const Library& library, const Asset& asset, std::string_view patte
 }
 
 void add_matches(Context& context, const Asset& asset, std::string_view pattern, std::vector<ObjectKey>& clips) {
-    const bool is_model_file = is_model_name(asset.source);
+    const bool is_model_file = is_readable_model(context.library, asset);
     if (!asset.is_built && !is_model_file && extension_of(asset.source) != ".anim") return;
     if (matches_path(pattern, asset.source)) {
         add_all_clips(context.library, asset, clips);
@@ -92,7 +92,7 @@ std::vector<ObjectKey> clips_of_model(Context& context, const Asset& model) {
         trace::note_search("*@");
         const trace::Scope of_no_other_asset(nullptr);
         for (const Asset* asset : library.assets())
-            if (stem_of(asset->source).find('@') != std::string_view::npos && is_model_name(asset->source))
+            if (stem_of(asset->source).find('@') != std::string_view::npos && is_readable_model(library, *asset))
                 found.emplace(model_name(*asset), asset);
         return found;
     });

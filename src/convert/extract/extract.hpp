@@ -32,9 +32,10 @@ public:
     virtual void write_glb(const std::string& path, const Scene& scene) = 0;
 };
 
-/// All items of a type in the requested assets, in the order of those and of their objects.
+/// All items of a type in the requested assets, in the order of those and of their objects. An asset that
+/// cannot be read goes to `report`.
 std::vector<ExtractItem> plan_extraction(const Library& library, const ExtractType& type,
-                                         const ContainerNames& containers);
+                                         const ContainerNames& containers, Report& report);
 
 /// Items that one thread extracts in turn, since they share their input: the sprites of an atlas.
 using ExtractBatch = std::vector<const ExtractItem*>;

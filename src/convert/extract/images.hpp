@@ -8,7 +8,7 @@ namespace unprefab {
 void write_texture(ExtractTask& task, const ExtractItem& item);
 
 ObjectKey texture_of_sprite(Context& context, ObjectKey sprite);
-/// All sprites of `task` have the same texture.
+/// A PNG, and a JSON file with its pivot and border. All sprites of `task` have the same texture.
 void write_sprite(ExtractTask& task, const ExtractItem& item);
 
 } // namespace unprefab

@@ -81,14 +81,14 @@ std::vector<ExtractItem> plan_stored_files(const Library& library, const Extract
 } // namespace
 
 std::vector<ExtractItem> plan_extraction(const Library& library, const ExtractType& type,
-                                         const ContainerNames& containers) {
+                                         const ContainerNames& containers, Report& report) {
     if (type.restores_files) return plan_stored_files(library, type);
     const std::span<const Asset* const> assets = library.assets();
     std::vector<std::vector<SheetEntry>> entries(assets.size());
     library.pool().for_each(assets.size(), [&](size_t i) {
         if (!assets[i]->is_requested) return;
-        library.report().attempt(Level::error, {assets[i]->source, {}},
-                                 [&] { entries[i] = entries_of(library, type, *assets[i]); });
+        report.attempt(Level::error, {assets[i]->source, {}},
+                       [&] { entries[i] = entries_of(library, type, *assets[i]); });
     });
 
     std::vector<ExtractItem> items;

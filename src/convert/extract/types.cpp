@@ -4,7 +4,10 @@
 #include "assets/script.hpp"
 #include "codecs/audio/vorbis_setups.hpp"
 #include "convert/context.hpp"
+#include "convert/extract/animations.hpp"
 #include "convert/extract/images.hpp"
+#include "convert/extract/materials.hpp"
+#include "convert/extract/shaders.hpp"
 #include "convert/mesh/mesh.hpp"
 #include "formats/value_json.hpp"
 
@@ -33,7 +36,7 @@ std::string script_name_of(const Library& library, ObjectKey behaviour) {
 void write_script_data(ExtractTask& task, const ExtractItem& item) {
     JsonWriter json;
     write_json(json, task.context.library.read(item.key).fields);
-    task.write(item, ".json", as_bytes(json.take() + '\n'));
+    task.write(item, json);
 }
 
 void write_stored_file(ExtractTask& task, const ExtractItem& item) {
@@ -72,6 +75,19 @@ constexpr ExtractType types[] = {
      .write = write_script_data,
      .classes = only<ClassId::mono_behaviour>,
      .describe = script_name_of},
+    {"material", "materials", write_material, only<ClassId::material>, "", true},
+    {.name = "animation",
+     .plural = "animations",
+     .write = write_animation,
+     .classes = only<ClassId::animation_clip>,
+     .is_in_models = true,
+     .shared_input = input_of_animation},
+    {.name = "shader",
+     .plural = "shader_files",
+     .write = write_shader,
+     .classes = only<ClassId::shader>,
+     .extensions = ".cginc .compute .glslinc .hlsl .shader .shadergraph .shadersubgraph ",
+     .describe = built_shader_name},
     {.name = "file", .plural = "files", .write = write_stored_file, .restores_files = true},
 };
 

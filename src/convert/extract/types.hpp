@@ -1,7 +1,10 @@
 #pragma once
 
+#include "assets/animation/clip.hpp"
 #include "assets/sprite.hpp"
+#include "base/json_writer.hpp"
 #include "convert/extract/extract.hpp"
+#include <functional>
 
 namespace unprefab {
 
@@ -11,12 +14,16 @@ struct ExtractTask {
     ExtractSink& sink;
     /// Textures keep their pixels as stored.
     bool raw = false;
+    /// The ExtractItem::stem of an object as the named type, whether or not this run writes it. Empty if it is none.
+    std::function<std::string(std::string_view type, ObjectKey key)> stem_of;
     /// The texture of the task's sprites.
     Once<Image> sprite_texture;
+    ClipCache clips;
 
     void write(const ExtractItem& item, std::string_view ending, ByteSpan content) const {
         sink.write_file(item.stem + std::string(ending), content);
     }
+    void write(const ExtractItem& item, JsonWriter& json) const { write(item, ".json", as_bytes(json.take() + '\n')); }
 };
 
 /// A value of `--type`.

@@ -43,8 +43,8 @@ TEST(Model, IsToldByContent) {
     EXPECT_FALSE(is_model(as_bytes("v 0 0 0"), "a.txt"));
     EXPECT_FALSE(is_model(as_bytes(std::string_view("d\x86\0\0\n# ", 7)), "compiled.obj"));
     EXPECT_FALSE(is_model(as_bytes("%YAML 1.1\nFBXHeaderExtension: 1"), "a.fbx"));
-    EXPECT_EQ(foreign_model_format("Hut.BLEND"), "Blender");
-    EXPECT_EQ(foreign_model_format("Hut.fbx"), "");
+    EXPECT_TRUE(needs_other_software("Hut.BLEND"));
+    EXPECT_FALSE(needs_other_software("Hut.fbx"));
 }
 
 TEST(Model, MergesALoneTopNodeIntoTheRoot) {

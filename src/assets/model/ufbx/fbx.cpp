@@ -115,8 +115,11 @@ bool is_fbx(ByteSpan head, std::string_view /*file_name*/) {
 }
 
 ImportedScene read_fbx(const ModelRequest& request) {
-    const UfbxScene file =
-        load_with_ufbx(request, UFBX_FILE_FORMAT_FBX, without_bom(request.library.contents(request.asset).text()));
+    return read_fbx_bytes(request, request.library.contents(request.asset));
+}
+
+ImportedScene read_fbx_bytes(const ModelRequest& request, const Bytes& fbx) {
+    const UfbxScene file = load_with_ufbx(request, UFBX_FILE_FORMAT_FBX, without_bom(fbx.text()));
     const NameDecoder decode = [&](std::string_view name, bool is_path) {
         if (is_utf8(name)) return std::string(name);
         NameEncoding::Decoded decoded = request.library.name_encoding().decode(name);

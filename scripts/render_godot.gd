@@ -11,13 +11,13 @@ const FRAMES := 8
 func _initialize() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	for index in range(0, arguments.size(), 2):
-		var scene: Node3D = load("res://" + arguments[index]).instantiate()
+		var scene: Node = load("res://" + arguments[index]).instantiate()
 		root.add_child(scene)
 		await process_frame
 		var camera := root.get_camera_3d()
-		if camera == null or OS.has_environment("FRAME"):
+		if scene is Node3D and (camera == null or OS.has_environment("FRAME")):
 			_frame(scene)
-		if scene.get_world_3d().environment == null:
+		if scene is Node3D and scene.get_world_3d().environment == null:
 			_light(scene)
 		for frame in FRAMES:
 			await process_frame

@@ -128,6 +128,11 @@ bool has_family(ClassId id) {
                                [&](const Family& family) { return std::ranges::count(family.classes, id) != 0; });
 }
 
+/// Its converter counts it only on an object that is converted.
+bool is_drawing_renderer(ClassId id) {
+    return id == ClassId::line_renderer || id == ClassId::trail_renderer || id == ClassId::tilemap_renderer;
+}
+
 void report_inactive_objects(const SceneBuilder& builder) {
     for (ObjectIndex object = 0; object < builder.hierarchy.objects().size(); ++object) {
         const ObjectIndex parent = builder.hierarchy[object].parent;
@@ -157,6 +162,8 @@ void convert_families(SceneBuilder& builder) {
         const bool serves_avatar = builder.context.settings.avatars && is_linking_constraint(component.class_id);
         if (!serves_avatar && (!has_family(component.class_id) || !component.fields))
             report_unconverted(builder, component);
+        else if (!builder.is_converted(component.owner) && is_drawing_renderer(component.class_id))
+            builder.context.report.count("renderers", false);
     });
     report_navigation_meshes(builder);
     report_unused_settings(builder);

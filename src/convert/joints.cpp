@@ -24,6 +24,11 @@ Vec2 both_ways(float limit) {
     return {-std::abs(limit), std::abs(limit)};
 }
 
+/// Unlike a hinge, the other joints count their angle about the axis backwards.
+Vec2 twist_limits(Value low, Value high) {
+    return {-angle_of(high["limit"]), -angle_of(low["limit"])};
+}
+
 /// With X along `axis`, and Y as near `second` as it can be.
 Quat rotation_along(Vec3 axis, Vec3 second) {
     const Vec3 x = std::isnormal(glm::length(axis)) ? glm::normalize(axis) : Vec3(1, 0, 0);
@@ -52,7 +57,7 @@ void read_configurable(Value fields, Joint& joint) {
                        force_of(drive["positionSpring"]), force_of(drive["positionDamper"])};
     };
     const Vec2 turns[] = {
-        {angle_of(fields["m_LowAngularXLimit"]["limit"]), angle_of(fields["m_HighAngularXLimit"]["limit"])},
+        twist_limits(fields["m_LowAngularXLimit"], fields["m_HighAngularXLimit"]),
         both_ways(angle_of(fields["m_AngularYLimit"]["limit"])),
         both_ways(angle_of(fields["m_AngularZLimit"]["limit"]))};
     for (int axis = 0; axis < 3; ++axis) {
@@ -86,7 +91,7 @@ void convert_joint(SceneBuilder& builder, const Component& component) {
     }
     if (component.class_id == ClassId::character_joint)
         joint.angular = {
-            {{limited, {angle_of(fields["m_LowTwistLimit"]["limit"]), angle_of(fields["m_HighTwistLimit"]["limit"])}},
+            {{limited, twist_limits(fields["m_LowTwistLimit"], fields["m_HighTwistLimit"])},
              {limited, both_ways(angle_of(fields["m_Swing1Limit"]["limit"]))},
              {limited, both_ways(angle_of(fields["m_Swing2Limit"]["limit"]))}}};
     // The axis of a turn goes the other way in a mirror, and the angles stay.
@@ -103,8 +108,9 @@ void convert_wheel(SceneBuilder& builder, const Component& component) {
     const Value fields = component.fields;
     const float scale = finite_or_zero(glm::length(Vec3(builder.world(component.owner)[1])));
     const Value spring = fields["m_SuspensionSpring"];
-    const Wheel wheel{builder.add_helper(component, "wheel"), scale * force_of(fields["m_Radius"]),
-                      scale * force_of(fields["m_SuspensionDistance"]), force_of(spring["spring"]),
+    const float travel = scale * force_of(fields["m_SuspensionDistance"]);
+const Wheel wheel{builder.add_helper(component, "wheel"), scale * force_of(fields["m_Radius"]),
+                      travel, travel * (1 - bounded(spring["targetPosition"], 0.5F, 0, 1)), force_of(spring["spring"]),
                       force_of(spring["damper"])};
     builder.scene.nodes[wheel.node].local.position = builder.mirror(finite_or_zero(vec3_of(fields["m_Center"])));
     builder.scene.wheels.push_back(wheel);

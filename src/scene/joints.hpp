@@ -15,7 +15,7 @@ struct Joint {
         enum class Motion { locked, limited, free };
 
         Motion motion = Motion::locked;
-        /// In metres or radians.
+        /// In metres, or in radians counter-clockwise.
         Vec2 limits{0};
         /// Of a spring that pulls it back.
         float stiffness = 0;
@@ -43,6 +43,8 @@ struct Wheel {
     NodeIndex node = no_node;
     float radius = 0.5F;
     float travel = 0.3F;
+    /// How far down its travel it is when the vehicle stands still.
+    float resting_length = 0.15F;
     float stiffness = 0;
     float damping = 0;
 };

@@ -194,7 +194,7 @@ def test_activation_lights_and_colours_use_pointers(project, unprefab):
     prefab.thing("Off", top, active=False, mesh=CUBE)
     prefab.fields(prefab.thing("Disabled", top, mesh=CUBE).renderer)["m_Enabled"] = 0
     prefab.component(prefab.thing("Lamp", top), "Light", m_Type=1, m_Intensity=0, m_Color=color(1, 1, 1))
-    paint = project.material("Paint")
+    paint = project.material("Paint", keywords="_EMISSION")
     for name in ("Painted", "Plain"):
         prefab.thing(name, top, mesh=CUBE, materials=[paint])
 

@@ -149,7 +149,7 @@ def test_a_model_in_the_output_folder_is_an_input_like_any_other(unprefab, model
 
 def test_extract_does_not_take_its_own_files_for_input(unprefab, farm):
     first = rows(unprefab.write("extract", farm, into=farm / "out"))
-    assert rows(unprefab.write("extract", farm, into=farm / "out")) == first and len(first) == 2
+    assert rows(unprefab.write("extract", farm, into=farm / "out")) == first and len(first) == 4
 
 
 @pytest.mark.parametrize("has_record", [True, False])
@@ -176,7 +176,7 @@ def test_two_loose_models_of_one_name_both_stay(unprefab, tmp_path, out):
         (tmp_path / f"{size}/source").mkdir(parents=True)
         (tmp_path / f"{size}/source/model.obj").write_text(OBJ.format(size))
         output = unprefab.convert(tmp_path / f"{size}/source", into=out)
-        extracted = unprefab.write("extract", tmp_path / f"{size}/source", into=tmp_path / "extracted")
+        extracted = unprefab.write("extract", tmp_path / f"{size}/source", "--type", "mesh", into=tmp_path / "extracted")
     assert len(rows(output)) == len(rows(extracted)) == 2
 
 
@@ -240,7 +240,7 @@ def test_prune_deletes_an_old_texture_and_the_buffer_of_a_gltf(unprefab, farm, o
 def test_nothing_is_dropped_that_the_run_has_not_looked_for(unprefab, farm, out, tmp_path):
     everything = rows(unprefab.convert(farm, into=out))
     assert rows(unprefab.convert(farm / "Assets/Barn.prefab", "--prune", into=out)) == everything
-    assert set(everything) < set(rows(unprefab.write("extract", farm, into=out)))
+    assert set(everything) < set(rows(unprefab.write("extract", farm, "--type", "texture", into=out)))
     assert len(rows(unprefab.convert(farm, "--prune", "--combine", "All", into=out))) == len(everything) + 3
     assert len(rows(unprefab.convert(farm, "--prune", into=out))) == len(everything) + 3
 
@@ -254,9 +254,9 @@ def test_nothing_is_dropped_that_the_run_has_not_looked_for(unprefab, farm, out,
 
 
 def test_extract_drops_the_rows_of_deleted_assets(unprefab, farm, out):
-    unprefab.write("extract", farm, into=out)
+    unprefab.write("extract", farm, "--type", "texture", into=out)
     remove(farm, "Assets/Shed.png")
-    assert rows(unprefab.write("extract", farm, into=out)) == ["texture/Assets/Barn.png"]
+    assert rows(unprefab.write("extract", farm, "--type", "texture", into=out)) == ["texture/Assets/Barn.png"]
 
 
 def test_a_deleted_file_loses_its_row(unprefab, farm, out):
@@ -333,7 +333,7 @@ def test_a_full_disk_stops_the_run_at_once(unprefab, project, out, command):
 
     stderr = unprefab.run(command, project, "-j1", "-o", out, status=1, preexec_fn=leave_little_room).stderr
     assert "the disk is full" in stderr and len(rows(Output(out, ""))) == 2
-    assert len(rows(unprefab.write(command, project, into=out))) == 20
+    assert len(rows(unprefab.write(command, project, into=out))) == (20 if command == "convert" else 40)
 
 
 def test_a_gltf_and_its_buffer_are_replaced_together(unprefab, project, out):

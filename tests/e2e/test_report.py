@@ -6,16 +6,15 @@ from unity_project import CUBE, guid_of, ref
 
 CLASSES = {
     "AudioListener": 81,
-    "Canvas": 223,
-    "CanvasRenderer": 222,
+    "Cloth": 183,
+    "Projector": 119,
     "FlareLayer": 124,
     "HingeJoint": 59,
     "LightProbeGroup": 220,
     "LineRenderer": 120,
     "NavMeshAgent": 195,
     "ParticleSystemRenderer": 199,
-    "TilemapRenderer": 483693784,
-    "WheelCollider": 146,
+        "WheelCollider": 146,
 }
 
 
@@ -26,11 +25,11 @@ def add(asset, thing, name, **fields):
 @pytest.mark.parametrize(
     ("name", "options", "fields", "levels"),
     [
-        ("Canvas", (), {}, ["warning"]),
+        ("Cloth", (), {}, ["warning"]),
         ("HingeJoint", (), {}, ["warning"]),
         ("NavMeshAgent", (), {}, ["warning"]),
         ("WheelCollider", (), {}, ["warning"]),
-        ("HingeJoint", ("--no-colliders",), {}, ["info"]),
+        ("HingeJoint", ("--no-colliders",), {}, []),
         ("LineRenderer", (), {"m_Enabled": 0}, ["info"]),
         ("LightProbeGroup", (), {}, ["info"]),
         ("AudioListener", (), {}, []),
@@ -56,10 +55,10 @@ def test_a_baked_navigation_mesh_is_a_warning(unprefab, project):
 def test_the_totals_count_every_kind_of_renderer(unprefab, project):
     scene = project.asset("Assets/Level.unity")
     scene.thing("Floor", mesh=CUBE)
-    for name in ("TilemapRenderer", "LineRenderer", "CanvasRenderer", "ParticleSystemRenderer"):
+    for name in ("LineRenderer", "Projector", "ParticleSystemRenderer"):
         add(scene, scene.thing(name), name)
-    add(scene, scene.thing("Hidden", active=False), "TilemapRenderer")
-    assert unprefab.convert(project).report["totals"]["renderers"] == {"seen": 6, "converted": 1, "left_out": 5}
+    add(scene, scene.thing("Hidden", active=False), "LineRenderer")
+    assert unprefab.convert(project).report["totals"]["renderers"] == {"seen": 5, "converted": 2, "left_out": 3}
 
 
 def test_a_selection_is_not_blamed_for_files_that_it_does_not_use(unprefab, project):
@@ -82,7 +81,7 @@ def test_an_entry_names_its_outputs_and_the_ids_of_its_objects(unprefab, project
         prefab = project.asset(f"Assets/{name}.prefab")
         frame = prefab.thing(name, mesh=CUBE, materials=[material])
         for wing in ("Left", "Right"):
-            add(prefab, prefab.thing(wing, frame, position=(float("nan"), 0, 0)), "HingeJoint")
+            add(prefab, prefab.thing(wing, frame, position=(float("nan"), 0, 0)), "Cloth")
     output = unprefab.convert(project, "--name-id", "Door/Left=left")
     ids = sorted(output.gltf("Door").node(f"Door/{wing}")["extras"]["unity"]["id"] for wing in ("Left", "Right"))
     for code in ("not-converted", "repaired"):

@@ -149,7 +149,7 @@ def test_a_sprites_own_material_is_reported(project, unprefab, name, count):
     sprite = ref(21300000, project.file("Assets/Flag.png", picture.getvalue(), importer))
     prefab = project.asset("Assets/Flag.prefab")
     prefab.component(prefab.thing("Flag"), "SpriteRenderer", 212, m_Sprite=sprite, m_Materials=[project.material(name)])
-    lost = ("warning", "a sprite is drawn plain, without its own material")
+    lost = ("warning", "a sprite has only the colour, lighting and blending of its own material")
     assert findings(unprefab.convert(project)) == [lost] * count
 
 

@@ -6,7 +6,7 @@
 namespace unprefab {
 
 /// What the elements above one do to it.
-struct Shading {
+struct InheritedLook {
     Vec4 tint{1};
     /// In its own space.
     std::optional<Rectangle> clip;

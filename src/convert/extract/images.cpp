@@ -54,12 +54,15 @@ void write_sprite(ExtractTask& task, const ExtractItem& item) {
     const Sprite sprite = sprite_at(context, item.key);
     const Image& texture =
         task.sprite_texture.get([&] { return decode_sprite_texture(context.library, sprite, context.pool); });
-    const Image picture = cut_sprite(sprite, texture);
-    task.write(item, ".png", encode_png(picture, context.pool));
+    task.write(item, ".png", encode_png(cut_sprite(sprite, texture), context.pool));
+}
 
+void write_sprite_data(ExtractTask& task, const ExtractItem& item) {
+    const Sprite sprite = sprite_at(task.context, item.key);
     const Vec4 border = sprite.border * sprite.texture_scale;
     JsonWriter json;
-    json.begin_object().member("name", item.name).member("width", picture.width).member("height", picture.height);
+    json.begin_object().member("name", item.name).member("file", task.stem_of("sprite", item.key) + ".png");
+    json.member("size", glm::round(sprite.rect.size * sprite.texture_scale));
     json.member("pixels_per_unit", sprite.pixels_per_unit * sprite.texture_scale).member("pivot", sprite.pivot);
     json.key("border").begin_object().member("left", border.x).member("bottom", border.y);
     json.member("right", border.z).member("top", border.w).end_object().end_object();

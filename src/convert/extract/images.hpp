@@ -8,7 +8,9 @@ namespace unprefab {
 void write_texture(ExtractTask& task, const ExtractItem& item);
 
 ObjectKey texture_of_sprite(Context& context, ObjectKey sprite);
-/// A PNG, and a JSON file with its pivot and border. All sprites of `task` have the same texture.
+/// All sprites of `task` have the same texture.
 void write_sprite(ExtractTask& task, const ExtractItem& item);
+/// Its pivot, border and scale, as JSON.
+void write_sprite_data(ExtractTask& task, const ExtractItem& item);
 
 } // namespace unprefab

@@ -76,7 +76,7 @@ private:
     bool draws_text(ObjectIndex object) const {
         return std::ranges::any_of(hierarchy_[object].components, [&](const Component& script) {
             if (script.class_id != ClassId::mono_behaviour || !script.fields || !script.is_enabled()) return false;
-
+            if (const Value text = script.fields["m_text"]; text && text.text().empty()) return false;
             std::string name;
             Report().attempt(Level::info, {},
                              [&] { name = context_.library.scripts().class_of(hierarchy_, script).name; });

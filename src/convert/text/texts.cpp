@@ -140,7 +140,7 @@ void fit_size(const Typeface& typeface, Text& text, Vec2 sizes) {
     }
 }
 
-void draw_text(SceneBuilder& builder, const Typeface& typeface, const Text& text, const Shading& shading) {
+void draw_text(SceneBuilder& builder, const Typeface& typeface, const Text& text, const InheritedLook& look) {
     constexpr float italic_slant = 0.2F;
     constexpr float bold_shift = 0.03F;
     const std::vector<TextLine> lines = lines_of(typeface, text, text.box.size.x);
@@ -149,7 +149,7 @@ void draw_text(SceneBuilder& builder, const Typeface& typeface, const Text& text
     const float height = text.size * extent_of(typeface, lines, text.line_spacing).y;
     Vec2 pen(0, text.box.corner.y + text.box.size.y - share.y * (text.box.size.y - height) -
                     text.size * typeface.metrics.ascent);
-    Quads quads(shading.clip);
+    Quads quads(look.clip);
     for (const TextLine& line : lines) {
         pen.x = text.box.corner.x + share.x * (text.box.size.x - text.size * line.width);
         for (const char32_t character : line.characters) {
@@ -171,7 +171,7 @@ void draw_text(SceneBuilder& builder, const Typeface& typeface, const Text& text
     }
     hang_drawing(builder, text.node, std::move(quads.geometry),
                  flat_material(typeface.name, {atlas.image, Wrap::clamp, Wrap::clamp, Filter::trilinear},
-                               text.color * shading.tint));
+                               text.color * look.tint));
 }
 
 } // namespace
@@ -204,7 +204,7 @@ PendingText read_text(SceneBuilder& builder, const Component& component) {
 }
 
 NodeIndex add_text(SceneBuilder& builder, PendingText pending, Rectangle box, bool is_on_screen,
-                   const Shading& shading) {
+                   const InheritedLook& look) {
     const Component& component = *pending.component;
     const Typeface& typeface = *pending.typeface;
     const Vec4 margin = pending.margin;
@@ -217,7 +217,7 @@ NodeIndex add_text(SceneBuilder& builder, PendingText pending, Rectangle box, bo
     const Component* renderer = builder.hierarchy[component.owner].find(ClassId::mesh_renderer);
     text.node = builder.add_helper(component, "text");
     builder.scene.nodes[text.node].is_hidden = !component.is_enabled() || (renderer && !renderer->is_enabled());
-    if (needs_mesh) draw_text(builder, typeface, text, shading);
+    if (needs_mesh) draw_text(builder, typeface, text, look);
     builder.context.report.count("texts", true);
     return builder.scene.texts.emplace_back(std::move(text)).node;
 }

@@ -31,7 +31,7 @@ PendingText read_text(SceneBuilder& builder, const Component& component);
 /// Puts it on a helper of its object, and returns that. It gets a mesh unless it is on the screen or the destination
 /// sets text itself. Throws Error.
 NodeIndex add_text(SceneBuilder& builder, PendingText pending, Rectangle box, bool is_on_screen,
-                   const Shading& shading = {});
+                   const InheritedLook& look = {});
 
 void convert_text_mesh(SceneBuilder& builder, const Component& component);
 

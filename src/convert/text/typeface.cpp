@@ -120,9 +120,9 @@ TypefacePtr read_font_asset(Context& context, const Object& asset) {
     TypefacePtr typeface;
     Report().attempt(Level::info, {}, [&] {
         std::optional<ObjectKey> key = library.resolve(*asset.key.asset, asset.fields["m_SourceFontFile"]);
-        if (!key && !asset.key.asset->is_built)
-            if (const Asset* file = library.find(Guid::parse(asset.fields["m_SourceFontFileGUID"].text())))
-                key = ObjectKey{file};
+        const std::optional<Guid> guid = Guid::parse(asset.fields["m_SourceFontFileGUID"].text());
+        if (const Asset* file = key || !guid || asset.key.asset->is_built ? nullptr : library.find(*guid))
+            key = ObjectKey{file};
         if (key) typeface = read_font_file(library, *key);
     });
     return typeface ? typeface : AtlasReader(context, asset).read();

@@ -63,12 +63,12 @@ public:
         PendingElement& pending = elements_[index];
         const UiElement& element = pending.element;
         const Rectangle place = element.rect.rectangle();
-        Shading& shading = inherited_[index] = pending.parent ? inherited_[*pending.parent] : Shading();
+        InheritedLook& look = inherited_[index] = pending.parent ? inherited_[*pending.parent] : InheritedLook();
         tops_[index] = pending.parent ? tops_[*pending.parent] : index;
-        shading.tint.a *= element.opacity;
-        if (shading.clip)
-            shading.clip = in_child_space(*shading.clip, builder_.mirror(builder_.scene.nodes[element.node].local));
-        const Shading own{shading.tint * pending.tint, shading.clip};
+        look.tint.a *= element.opacity;
+        if (look.clip)
+            look.clip = in_child_space(*look.clip, builder_.mirror(builder_.scene.nodes[element.node].local));
+        const InheritedLook own{look.tint * pending.tint, look.clip};
         if (element.image && !element.is_on_screen && element.mask != UiElement::Mask::hidden_image)
             stack(index, draw_image(pending, *element.image, own));
         if (pending.text)
@@ -76,26 +76,26 @@ public:
                 stack(index, add_text(builder_, *pending.text, place, element.is_on_screen, own));
             });
         if (element.mask == UiElement::Mask::none) return;
-        const Rectangle outer = shading.clip.value_or(place);
+        const Rectangle outer = look.clip.value_or(place);
         const Vec2 low = glm::max(place.corner, outer.corner);
-        shading.clip = {low, glm::min(place.corner + place.size, outer.corner + outer.size) - low};
+        look.clip = {low, glm::min(place.corner + place.size, outer.corner + outer.size) - low};
     }
 
 private:
-    NodeIndex draw_image(const PendingElement& pending, const UiImage& image, const Shading& shading) {
+    NodeIndex draw_image(const PendingElement& pending, const UiImage& image, const InheritedLook& look) {
         const UiElement& element = pending.element;
         const NodeIndex node = builder_.add_helper(element.node, builder_.scene.nodes[element.node].name + " image");
         builder_.scene.nodes[node].object = image.object;
         builder_.scene.nodes[node].is_hidden = !image.is_enabled;
         builder_.scene.nodes[node].shadows = ShadowMode::off;
-        const Vec4 color = image.color * shading.tint;
+        const Vec4 color = image.color * look.tint;
         std::shared_ptr<const Material>& material =
             materials_[{image.sprite.get(), {color.r, color.g, color.b, color.a}}];
         if (!material)
             material = std::make_shared<const Material>(
                 image.sprite ? flat_material(image.sprite->name, image.sprite->map, color)
                              : flat_material("Colour", {}, color));
-        hang_drawing(builder_, node, image_geometry(image, element.rect.rectangle(), element.rect.pivot, shading.clip),
+        hang_drawing(builder_, node, image_geometry(image, element.rect.rectangle(), element.rect.pivot, look.clip),
                      pending.material ? pending.material : material);
         return node;
     }
@@ -120,7 +120,7 @@ private:
 
     SceneBuilder& builder_;
     std::span<PendingElement> elements_;
-    std::vector<Shading> inherited_;
+    std::vector<InheritedLook> inherited_;
     /// For a top element, how many graphics lie below it so far; and for each element, its top.
     std::vector<int32_t> counts_;
     std::vector<size_t> tops_;

@@ -30,6 +30,7 @@ constexpr Target targets[] = {
     {"VEC3", 3, "scale"},
     {"SCALAR", 1, "weights"},
     {"SCALAR", 1, "/nodes/{}/extensions/KHR_node_visibility/visible"},
+    {}, // A sprite's frames have become nodes by now.
     {"VEC3", 3, "/extensions/KHR_lights_punctual/lights/{}/color", Holder::light},
     {"SCALAR", 1, "/extensions/KHR_lights_punctual/lights/{}/intensity", Holder::light},
     {"SCALAR", 1, "/extensions/KHR_lights_punctual/lights/{}/range", Holder::light},
@@ -37,6 +38,7 @@ constexpr Target targets[] = {
     {"VEC4", 4, "/materials/{}/pbrMetallicRoughness/baseColorFactor", Holder::material},
     {"VEC3", 3, "/materials/{}/emissiveFactor", Holder::material},
 };
+static_assert(std::size(targets) == static_cast<size_t>(Property::emission) + 1);
 
 const Target& target_of(const Track& track) {
     return targets[static_cast<size_t>(track.property)];

@@ -7,20 +7,19 @@ namespace {
 
 using JointMotion = Joint::Freedom::Motion;
 
-/// Godot's joints count their angles clockwise.
-Vec2 limits_in_godot(const Joint::Freedom& turn) {
-    return turn.motion == JointMotion::locked ? Vec2(0) : -Vec2(turn.limits.y, turn.limits.x);
+Vec2 limits_of(const Joint::Freedom& freedom) {
+    return freedom.motion == JointMotion::locked ? Vec2(0) : freedom.limits;
 }
 
 void set_hinge(const Builder& builder, const Joint& joint, Properties& properties) {
     const Joint::Freedom& turn = joint.angular[0];
     if (turn.motion == JointMotion::limited)
         properties.set("angular_limit/enable", true, false)
-            .set("angular_limit/upper", limits_in_godot(turn).y)
-            .set("angular_limit/lower", limits_in_godot(turn).x);
+            .set("angular_limit/upper", limits_of(turn).y)
+            .set("angular_limit/lower", limits_of(turn).x);
     if (joint.motor)
         properties.set("motor/enable", true, false)
-            .set("motor/target_velocity", -joint.motor->speed)
+            .set("motor/target_velocity", joint.motor->speed)
             .set("motor/max_impulse", std::max(joint.motor->torque * builder.game.physics_step, 0.01F));
 }
 
@@ -31,7 +30,7 @@ void set_freedoms(const Joint& joint, Properties& properties) {
             const auto name = [&](std::string_view group, std::string_view member) {
                 return fmt::format("{}_{}_{}/{}", turns ? "angular" : "linear", group, "xyz"[axis], member);
             };
-            const Vec2 limits = limits_in_godot(freedom);
+            const Vec2 limits = limits_of(freedom);
             properties.set(name("limit", "enabled"), freedom.motion != JointMotion::free, true)
                 .set(name("limit", turns ? "upper_angle" : "upper_distance"), limits.y, 0.0F)
                 .set(name("limit", turns ? "lower_angle" : "lower_distance"), limits.x, 0.0F);
@@ -87,6 +86,13 @@ void add_wheel(Builder& builder, const Wheel& wheel) {
         return builder.warn(Code::not_converted, wheel.node, "a wheel that has no moving body came over as data");
     // Godot's springs and dampers are given for each kilogram of the vehicle.
     const float mass = vehicle.body->mass;
+    const auto is_of_vehicle = [&](const Wheel& other) { return &builder.plan[builder.plan[other.node].body_object] == &vehicle; };
+    const auto wheel_count = static_cast<float>(std::ranges::count_if(builder.scene.wheels, is_of_vehicle));
+    // Unity's spring carries the vehicle at its resting length, and Godot's only once it has given way.
+    const float sag = std::min(mass * glm::length(builder.game.gravity) / std::max(wheel_count * wheel.stiffness, 1.0F), 2 * wheel.travel);
+    const float length = wheel.resting_length + sag;
+    // Godot's ray starts a radius too high, and so finds less compression than there is.
+    const float stiffness = wheel.stiffness / mass * (1 + wheel.radius / std::max(length + wheel.radius, 1e-3F));
     TreeNode node{.object = builder.scene.nodes[wheel.node].object,
                   .role = Role::joint,
                   .type = "VehicleWheel3D",
@@ -94,9 +100,9 @@ void add_wheel(Builder& builder, const Wheel& wheel) {
     node.switched_off = Properties().set("suspension_max_force", 0.0F, 6000.0F);
     node.properties.set("use_as_traction", true)
         .set("wheel_radius", rounded(wheel.radius), 0.5F)
-        .set("wheel_rest_length", rounded(wheel.travel))
+        .set("wheel_rest_length", rounded(length))
         .set("suspension_travel", rounded(wheel.travel))
-        .set("suspension_stiffness", rounded(wheel.stiffness / mass))
+        .set("suspension_stiffness", rounded(stiffness))
         .set("suspension_max_force", rounded(40 * mass))
         .set("damping_compression", rounded(wheel.damping / mass))
         .set("damping_relaxation", rounded(wheel.damping / mass));

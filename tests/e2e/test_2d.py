@@ -4,6 +4,7 @@ import godot
 import numpy as np
 import pytest
 from drawings import SPRITE_RENDERER, bounds, corners, flat_scene, sprite, sprite_thing, tilemap
+from PIL import Image
 from playback import Playback
 from pytest import approx
 from test_animation import ANIMATION, clip, messages
@@ -181,3 +182,18 @@ def test_a_line_is_a_ribbon_of_its_width(project, unprefab):
     """,
     )
     assert found == approx([4, 0, 0.5], abs=0.01)
+
+
+def test_godot_draws_tiles_of_another_density_at_their_size(project, unprefab):
+    fine = sprite(project, "Fine", "lime", (40, 40), spritePixelsToUnits=20)
+    tilemap(flat_scene(project), [sprite(project, "Red", "red"), fine], {(-2, 0): 0, (1, 0): 1})
+    (picture,) = godot.pictures(unprefab.convert(project, *GODOT), "Assets/Level.tscn")
+    assert [(picture[27] == colour).all(1).sum() for colour in (RED, GREEN)] == approx([9, 18], abs=1)
+
+
+def test_a_polygon_sprite_keeps_its_outline(project, unprefab):
+    diamond = {"outline": [[vector(0, 2), vector(2, 0), vector(0, -2), vector(-2, 0)]]}
+    sprite_thing(flat_scene(project), "Gem", sprite(project, "Gem", "white", (4, 4), spriteMode=3, spriteSheet=diamond))
+    (file,) = unprefab.convert(project).folder.glob("textures/*")
+    alpha = np.array(Image.open(file).convert("RGBA"))[..., 3] / 255
+    assert (alpha.mean(), alpha[len(alpha) // 8].mean()) == approx((0.5, 0.25), abs=0.02)

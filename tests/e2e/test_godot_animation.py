@@ -3,9 +3,11 @@
 import godot
 import numpy as np
 import pytest
+from humanoid_model import character, model
 from playback import Playback
 from pytest import approx
 from test_animation import ANIMATOR, BLEND_TREE, CONTROLLER, MACHINE, STATE, TRANSITION, clip, key, line, number, rig
+from test_humanoid import T_POSE, muscle_clip
 from test_renderers import skinned_renderer
 from unity_project import CUBE, ref
 
@@ -156,6 +158,27 @@ def test_root_motion_carries_each_instance_along_its_own_heading(project, unpref
     """,
     )
     assert found == approx([-5, 5, 0], abs=0.15)
+
+
+@pytest.mark.parametrize("applies", [0, 1])
+def test_a_humanoids_travel_goes_to_its_object_or_nowhere(project, unprefab, applies):
+    avatar = model(project, "Knight")
+    muscle_clip(project, "Walk", T_POSE | {"RootT.z": (0, 2)}, m_LoopTime=1)
+    walk = project.asset("Assets/Walk.anim")
+    controller = Controller(project)
+    controller.layer("Base", [controller.state("Walk", ref(next(iter(walk.objects)), walk.guid))])
+    prefab, _ = character(project, "Hero", avatar)
+    (animator,) = [fields for name, _, _, fields in prefab.objects.values() if name == "Animator"]
+    animator.update(m_Controller=controller.reference, m_ApplyRootMotion=applies)
+    found = godot.run(
+        unprefab.convert(project, *GODOT),
+        """
+        var hero = open("Assets/Hero.tscn")
+        await wait(1.5)
+        return [hero.position.z, hero.find_child("Hips").position.z]
+    """,
+    )
+    assert found == approx([3.15 * applies, 0], abs=0.2)
 
 
 def test_prefabs_share_the_clips_library_and_states_of_a_controller(project, unprefab):

@@ -138,3 +138,14 @@ def test_widgets_show_their_state_through_their_graphics(project, scene, unprefa
     """,
     )
     assert found == [approx([1, 0, 20]), approx([0, 1, 70]), "Ann"]
+
+
+def test_an_instance_takes_its_own_place(project, scene, unprefab):
+    prefab = project.asset("Assets/Card.prefab")
+    card = element(prefab, "Card")
+    image(prefab, card)
+    moves = [(card.transform, f"m_Anchor{end}.{axis}", int(axis == "y")) for end in ("Min", "Max") for axis in "xy"]
+    scene.instance(prefab.guid, [*moves, (card.transform, "m_AnchoredPosition.x", 300)], canvas(scene))
+    output = unprefab.convert(project, *GODOT)
+    assert "instance=" in godot.nodes(output, "Assets/Level.tscn")["Canvas/Screen/Card"]["heading"]
+    assert godot.run(output, 'return open("Assets/Level.tscn").find_child("Card").global_position.x') == approx(250)

@@ -80,6 +80,8 @@ def is_block(value):
 def inline(value):
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {inline(member)}" for key, member in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline, value)) + "]"
     if isinstance(value, str) and (not value.isascii() or set(value) & set(":#'\"{[\n")):
         return json.dumps(value)
     return f"{value:.7g}" if isinstance(value, float) else str(int(value) if isinstance(value, bool) else value)

@@ -31,6 +31,19 @@ Filter filter_of(const Texture& texture) {
     return texture.filter == TextureFilter::point ? Filter::point : Filter::bilinear;
 }
 
+/// Unity's polygon sprites are a few white pixels inside an outline, which needs more pixels to keep its shape.
+Image cut_with_fine_outline(Sprite sprite, const Image& texture) {
+    constexpr int coarse_side = 8;
+    constexpr int fineness = 64;
+    if (sprite.shape.empty() || std::max(texture.width, texture.height) > coarse_side) return cut_sprite(sprite, texture);
+    sprite.texture_scale *= fineness;
+    sprite.texture_rect = {sprite.texture_rect.corner * float{fineness}, sprite.texture_rect.size * float{fineness}};
+    Image fine(texture.width * fineness, texture.height * fineness);
+    for (int y = 0; y < fine.height; ++y)
+        for (int x = 0; x < fine.width; ++x) std::copy_n(texture.at(x / fineness, y / fineness), 4, fine.at(x, y));
+    return cut_sprite(sprite, fine);
+}
+
 SpritePtr with_image(Context& context, SpriteImage sprite, Image pixels, Filter filter, AttachmentOrigin origin = {}) {
     sprite.resolution = {pixels.width, pixels.height};
     sprite.has_hard_edges = true;
@@ -51,7 +64,7 @@ Image SpriteCutter::cut(ObjectKey key) {
         if (textures_.size() == most_kept) textures_.erase(textures_.begin());
         textures_.emplace(sprite.texture, decode_sprite_texture(context_.library, sprite, context_.pool));
     }
-    Image image = cut_sprite(sprite, textures_.at(sprite.texture));
+    Image image = cut_with_fine_outline(sprite, textures_.at(sprite.texture));
     const auto [width, height] = size_within(image.width, image.height, context_.settings.max_texture_size);
     return width == image.width && height == image.height ? std::move(image) : resized(image, width, height, true);
 }

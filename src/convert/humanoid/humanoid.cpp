@@ -94,6 +94,11 @@ void report_unused_settings(Report& report, const Clip& clip) {
         }
 }
 
+/// Otherwise the body stays on its spot, and any travel belongs to the Animator's object.
+bool hips_travel(const ConvertSettings& settings) {
+    return settings.keep_root_motion && !settings.root_motion_from_origin;
+}
+
 /// The local transform of each node of an Avatar's skeleton at a time.
 using Frames = std::function<const std::vector<Transform>&(float)>;
 
@@ -110,22 +115,40 @@ Track track_of(uint32_t node, Property property, std::span<const float> times, c
             std::make_shared<const Keys>(reduce_keys(sample_bends(times, evaluate, property, scale), property, scale))};
 }
 
-/// `source` is the Avatar of a take, and null for muscle curves.
-std::vector<Track> bake(Context& context, const Clip& clip, const HumanAvatar* source, const HumanAvatar& avatar) {
-    const std::vector<float> times = clip.frame_times();
-    Poses poses = source ? poses_of_take(clip, *source, avatar) : poses_of_muscles(clip, avatar);
-    poses = with_clip_settings(clip, std::move(poses), context.settings.keep_root_motion);
-    const bool is_mirrored = plays_mirrored(clip);
-    std::unordered_map<float, std::vector<Transform>> known;
-    const Frames frames = [&](float time) -> const std::vector<Transform>& {
+Frames frames_of(const Clip& clip, const HumanAvatar& avatar, Poses poses, bool travels) {
+    return [&avatar, poses = with_clip_settings(clip, std::move(poses), travels), is_mirrored = plays_mirrored(clip),
+            known = std::unordered_map<float, std::vector<Transform>>()](float time) mutable -> const std::vector<Transform>& {
         std::vector<Transform>& frame = known[time];
         if (frame.empty()) frame = apply_pose(avatar, is_mirrored ? poses(time).mirrored() : poses(time));
         return frame;
     };
+}
+
+/// Tracks of the skeleton's root that carry the frames on the spot to where the travelling ones are.
+void add_root_motion(const HumanAvatar& avatar, std::span<const float> times, const Frames& on_the_spot,
+                     const Frames& travelling, const Mirror& mirror, std::vector<Track>& tracks) {
+    std::vector<Transform> root(1);
+    const Frames roots = [&](float time) -> const std::vector<Transform>& {
+        const Placement from = placements_of(avatar.skeleton, on_the_spot(time))[avatar.nodes[hips]];
+        const Placement to = placements_of(avatar.skeleton, travelling(time))[avatar.nodes[hips]];
+        root[0].rotation = glm::normalize(to.rotation * glm::inverse(from.rotation));
+        root[0].position = Vec3(to.matrix[3]) - root[0].rotation * Vec3(from.matrix[3]);
+        return root;
+    };
+    for (const Property property : {Property::position, Property::rotation})
+        tracks.push_back(track_of(0, property, times, roots, mirror));
+}
+
+/// `source` is the Avatar of a take, and null for muscle curves.
+std::vector<Track> bake(Context& context, const Clip& clip, const HumanAvatar* source, const HumanAvatar& avatar) {
+    const ConvertSettings& settings = context.settings;
+    const std::vector<float> times = clip.frame_times();
+    const Poses poses = source ? poses_of_take(clip, *source, avatar) : poses_of_muscles(clip, avatar);
+    const Frames frames = frames_of(clip, avatar, poses, hips_travel(settings));
     report_unused_settings(context.report, clip);
 
-    const Mirror& mirror = context.settings.mirror;
-    const PerBone<bool> moved = moved_bones(clip, is_mirrored);
+    const Mirror& mirror = settings.mirror;
+    const PerBone<bool> moved = moved_bones(clip, plays_mirrored(clip));
     std::vector<Track> tracks;
     for (const HumanBone bone : human_bones())
         if (avatar.has(bone) && moved[bone])
@@ -134,6 +157,8 @@ std::vector<Track> bake(Context& context, const Clip& clip, const HumanAvatar* s
     const Placement above = placements_of(avatar.skeleton)[avatar.skeleton[avatar.nodes[hips]].parent];
     tracks.push_back(
         track_of(avatar.nodes[hips], Property::position, times, frames, mirror, glm::length(above.matrix[0])));
+    if (settings.keep_root_motion && !hips_travel(settings))
+        add_root_motion(avatar, times, frames, frames_of(clip, avatar, poses, true), mirror, tracks);
     return tracks;
 }
 
@@ -165,13 +190,16 @@ std::vector<Track> humanoid_tracks(SceneBuilder& builder, ObjectIndex animated, 
     if (!take_avatar && !clip.has_muscles()) return {};
     const std::optional<HumanRig> rig = rig_of(context, builder.hierarchy, animated);
     if (!rig) return {};
-    const bool plays_as_it_is = context.settings.keep_root_motion && !settings_change_poses(clip);
+    const bool plays_as_it_is = hips_travel(context.settings) && !settings_change_poses(clip);
     if (take_avatar && clip.key.asset == rig->key.asset && plays_as_it_is) return {};
     const HumanAvatar* source = take_avatar ? shared_avatar(context, *take_avatar) : nullptr;
     if (take_avatar && !source) return {};
 
     std::vector<Track> tracks =
         context.cache<BakedClips>().get({clip.key, rig->key}, [&] { return bake(context, clip, source, rig->avatar); });
+    if (const Component* animator = builder.hierarchy[animated].find(ClassId::animator);
+        !animator || !animator->fields["m_ApplyRootMotion"].flag())
+        std::erase_if(tracks, [](const Track& track) { return track.node == 0; });
     hold_unmapped_nodes(builder, *rig, tracks);
     for (Track& track : tracks) track.node = rig->objects[track.node];
     std::erase_if(tracks, [](const Track& track) { return track.node == no_object; });

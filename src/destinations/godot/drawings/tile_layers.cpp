@@ -7,28 +7,32 @@ namespace {
 
 using GridLayout = CellGrid::Layout;
 
+/// The pixels in a metre of a cell's image, as it is scaled there.
+float density_of(const Tilemap& tilemap, const Tilemap::Cell& cell) {
+    const SpriteImage& sprite = *tilemap.sprites[cell.sprite];
+    const float scale = std::max(glm::length(Vec2(tilemap.matrices[cell.matrix][0])), 1e-3F);
+    return std::max(std::round(sprite.pixels_per_unit * sprite.resolution.x / (sprite.size.x * scale)), 1.0F);
+}
+
+float first_density(const Tilemap& tilemap) {
+    return tilemap.cells.empty() ? pixels_per_metre : density_of(tilemap, tilemap.cells.front());
+}
+
 /// How Unity's grid lies on Godot's.
 class TileGrid {
 public:
-    explicit TileGrid(const Tilemap& tilemap)
-        : tilemap_(tilemap), grid_(tilemap.grid), is_turned_(grid_.swizzle.x == 1) {
-        const auto first =
-            std::ranges::find_if(tilemap.sprites, [](const SpritePtr& sprite) { return sprite != nullptr; });
-        if (first != tilemap.sprites.end()) density = density_of(**first);
+    TileGrid(const Tilemap& tilemap, float density) : density(density), tilemap_(tilemap), grid_(tilemap.grid), is_turned_(grid_.swizzle.x == 1) {
         const Vec2 pitch = glm::abs(is_turned_ ? Vec2(grid_.pitch.y, grid_.pitch.x) : Vec2(grid_.pitch));
         tile_size = glm::clamp(glm::round(pitch * density), 1.0F, 1e5F);
         metres_per_pixel = glm::max(pitch, 1e-6F) / tile_size;
     }
 
     /// Pixels in a metre. A layer draws all its images at one size.
-    float density = pixels_per_metre;
+    float density;
     Vec2 tile_size{1};
     Vec2 metres_per_pixel{1};
 
-    static float density_of(const SpriteImage& sprite) {
-        return sprite.pixels_per_unit * sprite.resolution.x / sprite.size.x;
-    }
-    bool is_hexagonal() const { return grid_.layout == GridLayout::hexagon; }
+        bool is_hexagonal() const { return grid_.layout == GridLayout::hexagon; }
     bool is_rectangular() const { return grid_.layout == GridLayout::rectangle; }
 
     glm::ivec2 coordinates_of(glm::ivec3 cell) const {
@@ -86,12 +90,13 @@ private:
 /// A source for each sprite, and in it an alternative tile for each way that the sprite is turned, tinted or solid.
 class TileSetMaker {
 public:
-    TileSetMaker(Builder& builder, const Tilemap& tilemap, const TileGrid& grid)
-        : builder_(builder), tilemap_(tilemap), grid_(grid) {}
+    TileSetMaker(Builder& builder, const Tilemap& tilemap, float density) : builder_(builder), tilemap_(tilemap), grid_(tilemap, density) {}
+
+    const TileGrid& grid() const { return grid_; }
 
     uint16_t alternative_of(const Tilemap::Cell& cell) {
         // Higher numbers are Godot's flags.
-        constexpr size_t most_alternatives = 4096;
+        constexpr size_t most_alternatives = 4095;
         Source& source = sources_[cell.sprite];
         const std::tuple look(cell.matrix, cell.color, cell.is_solid && tilemap_.collides);
         if (const auto known = source.alternatives.find(look); known != source.alternatives.end()) return known->second;
@@ -100,7 +105,10 @@ public:
                           fmt::format("a tile keeps only {} tints and turns", most_alternatives));
             return 0;
         }
-        const auto number = static_cast<uint16_t>(source.alternatives.size());
+        // Godot lets only the further alternatives be turned.
+        const bool is_plain = source.alternatives.empty() && tilemap_.matrices[cell.matrix] == Mat4(1);
+        if (source.alternatives.empty() && !is_plain) source.tiles.set("0:0/0", 0);
+        const auto number = static_cast<uint16_t>(is_plain ? 0 : source.alternatives.size() + 1);
         set_tile(source.tiles, fmt::format("0:0/{}", number), cell);
         return source.alternatives[look] = number;
     }
@@ -143,64 +151,66 @@ private:
         if (cell.is_solid && tilemap_.collides)
             tiles.set(tile + "/physics_layer_0/polygon_0/points",
                       Variant::numbers("PackedVector2Array", grid_.outline()));
-        const float scale =
-            std::max(std::abs(matrix[0].x), std::abs(matrix[0].y)) * grid_.density / TileGrid::density_of(sprite);
-        if (std::abs(scale - 1) > 0.03F)
-            builder_.warn(Code::approximated, tilemap_.node,
-                          "some tiles are not scaled or slanted as in Unity, since a TileMapLayer draws all alike");
+        const Vec2 across = glm::abs(Vec2(matrix[0]));
+        if (std::min(across.x, across.y) > 0.03F || std::abs(glm::length(across) - glm::length(Vec2(matrix[1]))) > 0.03F)
+            builder_.warn(Code::approximated, tilemap_.node, "some tiles are not slanted or stretched as in Unity, since a TileMapLayer only turns them by quarters");
     }
 
     Builder& builder_;
     const Tilemap& tilemap_;
-    const TileGrid& grid_;
+    TileGrid grid_;
     std::map<uint16_t, Source> sources_;
 };
 
 } // namespace
 
 Mat4 tile_layer_placement(const Tilemap& tilemap, int z) {
-    return TileGrid(tilemap).placement(z);
+    return TileGrid(tilemap, first_density(tilemap)).placement(z);
 }
 
 void set_tile_layers(Builder& builder, NodeIndex object, const Part& part) {
     constexpr size_t most_layers = 256;
     const Tilemap& tilemap = builder.scene.tilemaps[part.index];
-    const TileGrid grid(tilemap);
-    TileSetMaker maker(builder, tilemap, grid);
-    // For each Z: a format of 0, then for each cell its two coordinates, its source, its tile's two and its
-    // alternative.
-    std::map<int, std::vector<uint16_t>> layers{{0, {0}}};
+    struct Layer {
+        /// A format of 0, then for each cell its two coordinates, its source, its tile's two and its alternative.
+        std::vector<uint16_t> data{0};
+    };
+    // A layer has one height, and draws all its images at one density.
+    const std::pair<int, float> first(0, first_density(tilemap));
+    std::map<std::pair<int, float>, Layer> layers{{first, {}}};
+    std::map<float, TileSetMaker> makers;
+    makers.try_emplace(first.second, builder, tilemap, first.second);
     for (const Tilemap::Cell& cell : tilemap.cells) {
-        const glm::ivec2 place = grid.coordinates_of(cell.position);
-        if (std::max(std::abs(place.x), std::abs(place.y)) > INT16_MAX ||
-            (layers.size() == most_layers && !layers.contains(cell.position.z))) {
+        const std::pair key(cell.position.z, density_of(tilemap, cell));
+        if (std::max(std::abs(cell.position.x), std::abs(cell.position.y)) >= INT16_MAX ||
+            (layers.size() == most_layers && !layers.contains(key))) {
             builder.warn(Code::limit_exceeded, part.node,
-                         fmt::format("tiles farther out than {} cells, or past {} heights, were left out", INT16_MAX,
-                                     most_layers));
+                         fmt::format("tiles farther out than {} cells, or past {} heights and sizes, were left out", INT16_MAX, most_layers));
             continue;
         }
-        std::vector<uint16_t>& data = layers.try_emplace(cell.position.z, 1, 0).first->second;
-        data.insert(data.end(), {static_cast<uint16_t>(place.x), static_cast<uint16_t>(place.y), cell.sprite, 0, 0,
-                                 maker.alternative_of(cell)});
+        TileSetMaker& maker = makers.try_emplace(key.second, builder, tilemap, key.second).first->second;
+        const glm::ivec2 place = maker.grid().coordinates_of(cell.position);
+        std::vector<uint16_t>& data = layers[key].data;
+        data.insert(data.end(), {static_cast<uint16_t>(place.x), static_cast<uint16_t>(place.y), cell.sprite, 0, 0, maker.alternative_of(cell)});
     }
-    const ResourcePtr tile_set = maker.finish(builder.scene.nodes[object].layer);
-    for (const auto& [z, data] : layers) {
+    std::map<float, ResourcePtr> tile_sets;
+    for (auto& [density, maker] : makers) tile_sets[density] = maker.finish(builder.scene.nodes[object].layer);
+    for (const auto& [key, layer] : layers) {
+        const auto [z, density] = key;
+        const TileGrid& grid = makers.at(density).grid();
         const Frame frame{object, builder.context.settings.mirror(grid.placement(z))};
-        const TreeIndex node =
-            z == 0 ? part.tree_node
-                   : builder.add(part.tree_node,
-                                 {part.object, Role::extra, "TileMapLayer", fmt::format("Height {}", z)}, frame);
+        const std::string name = density == first.second ? fmt::format("Height {}", z) : fmt::format("Height {} at {} px", z, density);
+        const TreeIndex node = key == first ? part.tree_node : builder.add(part.tree_node, {part.object, Role::extra, "TileMapLayer", name}, frame);
         Properties& properties = builder.properties(node);
-        if (z == 0)
-            set_filter(
-                properties.set("modulate", Variant::color(tilemap.color, tilemap.color.a), Variant::color(Vec3(1))),
+        if (key == first)
+            set_filter(properties.set("modulate", Variant::color(tilemap.color, tilemap.color.a), Variant::color(Vec3(1))),
                 tilemap.cells.empty() ? nullptr : tilemap.sprites[tilemap.cells.front().sprite]);
         // A raised tile is sorted by the ground that it stands on, and after what lies there.
         const float rise = (grid.center_of({0, 0, z}) - grid.center_of({0, 0, 0})).y / grid.metres_per_pixel.y;
         properties.set("y_sort_enabled", !grid.is_rectangular(), false)
             .set("y_sort_origin", std::lround(rise), 0)
-            .set("tile_map_data", Variant::bytes({reinterpret_cast<const uint8_t*>(data.data()), 2 * data.size()}))
-            .set("tile_set", tile_set);
+            .set("tile_map_data", Variant::bytes({reinterpret_cast<const uint8_t*>(layer.data.data()), 2 * layer.data.size()}))
+            .set("tile_set", tile_sets[density]);
     }
     if (tilemap.collides)
         builder.inform(Code::approximated, part.node,

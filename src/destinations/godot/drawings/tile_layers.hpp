@@ -8,7 +8,7 @@ namespace unprefab::godot {
 /// in Unity's axes.
 Mat4 tile_layer_placement(const Tilemap& tilemap, int z);
 
-/// Gives the TileMapLayer its tiles, and a child for each further Z.
+/// Gives the TileMapLayer its tiles, and a child for each further Z and size of pixel.
 void set_tile_layers(Builder& builder, NodeIndex object, const Part& part);
 
 } // namespace unprefab::godot

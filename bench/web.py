@@ -22,9 +22,9 @@ SECONDS_TO_CHOOSE = 2
 LIST = """async (input) => {
   window.files = [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
   window.converter = await import("./converter.js");
-  await converter.listRoots(files, new AbortController().signal);
+  window.source = await converter.openInTab(files, new AbortController().signal);
 }"""
-CONVERT = """(options) => converter.convert(files, options, () => {}, new AbortController().signal).then(
+CONVERT = """(options) => source.takeOut(options, new AbortController().signal, () => {}).then(
   (outcome) => ({ errors: (window.outcome = outcome).errors }),
   (error) => ({ failure: error.message }),
 )"""
@@ -58,7 +58,7 @@ class WebCore:
             page.locator("input").evaluate(LIST)
             time.sleep(pause)
             start = time.perf_counter()
-            result = page.evaluate(CONVERT, {"select": [], "format": format, "embed": False})
+            result = page.evaluate(CONVERT, [["format", format]])
             seconds = time.perf_counter() - start
             files = {name: bytes(digest) for name, digest in page.evaluate(DIGESTS).items()}
         return {"failure": None, **result, "files": files, "seconds": seconds}

@@ -38,6 +38,10 @@ void Command::option(const std::string& name, std::vector<int64_t>& values, cons
     app_.add_option(name, values, help)->allow_extra_args(false);
 }
 
+void Command::size(const std::string& name, uint64_t& value, const std::string& help) {
+    app_.add_option(name, value, help)->transform(CLI::AsSizeValue(false).description(""))->type_name("SIZE");
+}
+
 void Command::several(const std::string& name, std::vector<std::string>& values,
                       const std::vector<std::string>& allowed, const std::string& help) {
     app_.add_option(name, values, help)->allow_extra_args(false)->delimiter(',')->check(CLI::IsMember(allowed));
@@ -56,9 +60,7 @@ void Command::inputs(Inputs& inputs, Manner& manner) {
         ->check(CLI::Range(1U, most_jobs).description(""));
     flag("-q,--quiet", manner.quiet, "Print only results and errors");
     flag("--strict", manner.strict, "A warning fails the run too");
-    app_.add_option("--memory", inputs.memory, "Memory for unpacked data, such as 2GB (default: half of the machine's)")
-        ->transform(CLI::AsSizeValue(false).description(""))
-        ->type_name("SIZE");
+    size("--memory", inputs.memory, "Memory for unpacked data, such as 2GB (default: half of the machine's)");
     option("--id-table", inputs.id_tables, "fileIDs of model objects, as `ids --json` prints them (repeatable)");
     option("--layouts", inputs.layouts, "Class layouts, from `layouts learn` or a .tpk (repeatable)");
     option("--unity-version", inputs.unity_version, "The version of a build that does not state it");

@@ -24,6 +24,8 @@ public:
     void required(const std::string& name, std::string& value, const std::string& help);
     void option(const std::string& name, std::string& value, const std::string& help);
     void positive(const std::string& name, int& value, const std::string& help);
+    /// In bytes, or with a unit such as MB.
+    void size(const std::string& name, uint64_t& value, const std::string& help);
     /// Repeatable.
     void option(const std::string& name, std::vector<std::string>& values, const std::string& help);
     void option(const std::string& name, std::vector<int64_t>& values, const std::string& help);

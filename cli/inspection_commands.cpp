@@ -3,12 +3,23 @@
 namespace unprefab::cli {
 namespace {
 
-void add_listing(Command command, Outcome (*print_listing)(const Inputs&, PrintFormat, const Print&)) {
+void add_list(Command command) {
+    const auto arguments = with_inputs<std::pair<ListFilter, bool>>(command);
+    command.option("--class", arguments->options.first.classes, "Only this class, kind of root or extension, such as Mesh, model or .png (repeatable)");
+    command.size("--min-size", arguments->options.first.min_size, "Only what is at least this large, such as 1MB");
+    command.flag("--json", arguments->options.second, "Print JSON");
+    command.on_run([arguments] {
+        const auto& [filter, as_json] = arguments->options;
+        return conclude(list_matching(arguments->inputs, filter, as_json ? PrintFormat::json : PrintFormat::text, print_result), arguments->manner);
+    });
+}
+
+void add_ids(Command command) {
     const auto arguments = with_inputs<bool>(command);
     command.flag("--json", arguments->options, "Print JSON");
-    command.on_run([arguments, print_listing] {
+    command.on_run([arguments] {
         const auto& [inputs, manner, as_json] = *arguments;
-        return conclude(print_listing(inputs, as_json ? PrintFormat::json : PrintFormat::text, print_result), manner);
+        return conclude(model_ids(inputs, as_json ? PrintFormat::json : PrintFormat::text, print_result), manner);
     });
 }
 
@@ -38,9 +49,9 @@ void add_learn(Command command) {
 } // namespace
 
 void add_inspection(Command& program) {
-    add_listing(program.subcommand("list", "Print what the inputs hold"), list);
+    add_list(program.subcommand("list", "Print what the inputs hold, or search them"));
     add_dump(program.subcommand("dump", "Print objects' fields as JSON lines"));
-    add_listing(program.subcommand("ids", "Print the fileIDs that Unity gives to a model's objects"), model_ids);
+    add_ids(program.subcommand("ids", "Print the fileIDs that Unity gives to a model's objects"));
     add_find(program.subcommand("find", "Print where an object is in converted output"));
     add_learn(program.subcommand("layouts", "Class layouts, for files without type trees")
                   .subcommand("learn", "Write the type trees that bundles carry to a table"));

@@ -4,7 +4,7 @@ find_program(NODE node REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 set(viewer ${PROJECT_BINARY_DIR}/viewer)
 set(viewer_files index.html app.js app.css)
 list(TRANSFORM viewer_files PREPEND ${viewer}/bundle/)
-file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS web/ui/* web/view/* web/viewer/*)
+file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS web/gallery/* web/ui/* web/view/* web/viewer/*)
 add_custom_command(
     OUTPUT ${viewer_files}
     COMMAND ${PROJECT_SOURCE_DIR}/scripts/web-packages ${viewer} --omit=dev
@@ -18,7 +18,8 @@ foreach(file ${viewer_files})
     embed_file(unprefab ${function} ${file})
 endforeach()
 
-target_sources(unprefab PRIVATE cli/view/browser.cpp cli/view/served_files.cpp cli/view/server.cpp)
+target_sources(unprefab PRIVATE cli/view/browser.cpp cli/view/gallery_routes.cpp cli/view/served_files.cpp
+               cli/view/server.cpp)
 target_compile_definitions(unprefab PRIVATE UNPREFAB_VIEWER)
 if(WIN32)
     target_link_libraries(unprefab PRIVATE ws2_32 mswsock)

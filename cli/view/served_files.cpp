@@ -15,17 +15,11 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 /// The members that name a file which the viewer reads, from the output folder.
-constexpr std::string_view side_file_keys[] = {"color", "color_map", "cubemap", "light_probes", "mesh", "weight_maps"};
-
-/// With forward slashes.
-std::string text_of(const fs::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
+constexpr std::string_view side_file_keys[] = {"color", "color_map", "cubemap", "font_file", "image", "light_probes", "mesh", "weight_maps"};
 
 /// The extension, in lower case.
 std::string kind_of(const fs::path& file) {
-    std::string extension = text_of(file.extension());
+    std::string extension = slashed_text_of(file.extension());
     std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
     return extension;
 }
@@ -58,7 +52,7 @@ fs::path output_folder_of(const fs::path& file) {
     for (fs::path folder = file; folder.has_relative_path();) {
         folder = folder.parent_path();
         if (!fs::is_regular_file(folder / "manifest.json")) continue;
-        const std::string below = text_of(file.lexically_relative(folder));
+        const std::string below = slashed_text_of(file.lexically_relative(folder));
         // The meshes of entity lists have no rows.
         bool is_listed = below.starts_with("meshes/");
         for_each_string(folder / "manifest.json",
@@ -69,6 +63,20 @@ fs::path output_folder_of(const fs::path& file) {
 }
 
 } // namespace
+
+std::string slashed_text_of(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+bool is_output(const std::string& path) {
+    const fs::path place = path_from(path);
+    // An Addressables catalog is JSON, as an entity list is, and many a mod has a manifest of its own.
+    if (!fs::is_directory(place)) return is_viewable(place) && !slashed_text_of(place.filename()).starts_with("catalog");
+    std::ifstream manifest(place / "manifest.json");
+    const auto is_kept = [](int depth, Json::parse_event_t, const Json&) { return depth < 2; };
+    return manifest && Json::parse(manifest, is_kept, false).contains("outputs");
+}
 
 std::string decoded(std::string_view uri) {
     std::string text;
@@ -88,26 +96,23 @@ std::string decoded(std::string_view uri) {
 ServedFiles::ServedFiles(const std::string& path) {
     if (!fs::exists(path_from(path))) throw std::runtime_error("there is no such file or folder");
     const fs::path real = fs::canonical(path_from(path));
-    if (fs::is_directory(real)) {
-        folder_ = real;
-        if (!inside("manifest.json"))
-            throw std::runtime_error("it has no manifest.json; give the output folder of `convert`, or a file in it");
-        return;
-    }
-    if (!fs::is_regular_file(real) || !is_viewable(real))
-        throw std::runtime_error("it is no .glb, .gltf, .vrm or entity list; run `convert` first, and view its output");
+    folder_ = real;
+    if (fs::is_directory(real)) return;
     folder_ = output_folder_of(real);
-    lone_file_ = text_of(real.lexically_relative(folder_));
-    add_with_references(lone_file_);
+    lone_file_ = slashed_text_of(real.lexically_relative(folder_));
+    only_ = with_references(lone_file_);
 }
 
 std::optional<std::string> ServedFiles::find(const std::string& path) const {
+    const std::scoped_lock lock(mutex_);
+    // Another conversion may have given the output other textures.
+    if (path == lone_file_) only_ = with_references(lone_file_);
     const auto file = lone_file_.empty() || only_.contains(path) ? inside(path) : std::nullopt;
-    return file ? std::optional(text_of(*file)) : std::nullopt;
+    return file ? std::optional(slashed_text_of(*file)) : std::nullopt;
 }
 
 std::string ServedFiles::description() const {
-    Json json{{"name", text_of((lone_file_.empty() ? folder_ : path_from(lone_file_)).filename())}};
+    Json json{{"name", slashed_text_of((lone_file_.empty() ? folder_ : path_from(lone_file_)).filename())}};
     if (!lone_file_.empty()) json["file"] = lone_file_;
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -125,19 +130,21 @@ std::optional<fs::path> ServedFiles::inside(const std::string& path) const {
     }
 }
 
-void ServedFiles::add_with_references(const std::string& path) {
+std::set<std::string> ServedFiles::with_references(const std::string& path) const {
+    std::set<std::string> paths;
     for (std::vector<std::string> waiting{path}; !waiting.empty();) {
         const std::string next = waiting.back();
         waiting.pop_back();
         const std::optional<fs::path> file = inside(next);
-        if (!file || !only_.insert(next).second || !is_viewable(*file)) continue;
+        if (!file || !paths.insert(next).second || !is_viewable(*file)) continue;
         for_each_string(*file, [&](const std::string& key, const std::string& text) {
             if (key == "uri")
                 waiting.push_back(
-                    text_of((path_from(next).parent_path() / path_from(decoded(text))).lexically_normal()));
+                    slashed_text_of((path_from(next).parent_path() / path_from(decoded(text))).lexically_normal()));
             if (std::ranges::count(side_file_keys, key) != 0) waiting.push_back(text);
         });
     }
+    return paths;
 }
 
 } // namespace unprefab::cli

@@ -4,13 +4,14 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <mutex>
 
 namespace unprefab::cli {
 
 /// The files that `view` may hand out: all of an output folder, or one output and what it refers to.
 class ServedFiles {
 public:
-    /// Throws std::runtime_error if `path` is neither.
+    /// Throws std::runtime_error if nothing is there.
     explicit ServedFiles(const std::string& path);
 
     /// The file at that path below the output folder, with forward slashes, if it is one of them.
@@ -21,13 +22,20 @@ public:
 
 private:
     std::optional<std::filesystem::path> inside(const std::string& path) const;
-    void add_with_references(const std::string& path);
+    std::set<std::string> with_references(const std::string& path) const;
 
     std::filesystem::path folder_;
     /// Both are empty for a whole folder.
     std::string lone_file_;
-    std::set<std::string> only_;
+    mutable std::set<std::string> only_;
+    mutable std::mutex mutex_;
 };
+
+/// Whether it is a folder or file that `convert` wrote, and so no input.
+bool is_output(const std::string& path);
+
+/// As UTF-8, with forward slashes.
+std::string slashed_text_of(const std::filesystem::path& path);
 
 /// Undoes the percent-encoding of a URI's path. Empty if it is malformed.
 std::string decoded(std::string_view uri);

@@ -25,6 +25,8 @@ constexpr const char* viewer_policy = "default-src 'none'; script-src 'self'; st
 /// A file of the output may be anything that the input held, so it never runs as part of the viewer's site.
 constexpr const char* file_policy = "default-src 'none'; style-src 'unsafe-inline'; sandbox";
 
+constexpr uint32_t longest_selection = 2 << 20;
+
 struct ViewerPart {
     std::string_view path;
     const char* type;
@@ -38,14 +40,17 @@ constexpr ViewerPart viewer_parts[] = {{"/", "text/html", embedded::index_html},
 /// One browser's connection.
 class Connection {
 public:
-    Connection(tcp::socket socket, const ServedFiles& files) : socket_(std::move(socket)), files_(files) {}
+    Connection(tcp::socket socket, Site site) : socket_(std::move(socket)), site_(site) {}
 
     /// Until the browser closes it, or sends what is no request.
     void operator()() {
         boost::beast::flat_buffer buffer;
         while (!error_) {
-            request_ = {};
-            http::read(socket_, buffer, request_, error_);
+            http::request_parser<http::empty_body> parser;
+            // An address may list thousands of things to take out.
+            if (site_.gallery) parser.header_limit(longest_selection);
+            http::read(socket_, buffer, parser, error_);
+            request_ = parser.release();
             if (!error_) answer();
             if (!request_.keep_alive()) return;
         }
@@ -66,13 +71,29 @@ private:
         const std::string path = decoded(target.substr(0, target.find('?')));
         for (const ViewerPart& part : viewer_parts)
             if (path == part.path) return send_text(http::status::ok, part.bytes(), part.type);
-        if (path == "/viewed.json") return send_text(http::status::ok, files_.description(), "application/json");
-        const auto file = path.starts_with('/') ? files_.find(path.substr(1)) : std::nullopt;
+        if (site_.gallery) return answer_about_inputs(path, target.substr(std::min(target.find('?'), target.size() - 1) + 1));
+        if (path == "/viewed.json") return send_text(http::status::ok, site_.files->description(), "application/json");
+        const auto file = path.starts_with('/') ? site_.files->find(path.substr(1)) : std::nullopt;
         http::response<http::file_body> response;
         boost::beast::error_code unreadable;
         if (file) response.body().open(file->c_str(), boost::beast::file_mode::scan, unreadable);
         if (!file || unreadable) return send_text(http::status::not_found, "That is not in the output.\n");
         send(response, path == "/report.html" ? "text/html" : "application/octet-stream", file_policy);
+    }
+
+    void answer_about_inputs(const std::string& path, const std::string& query) {
+        if (path == "/viewed.json") return send_text(http::status::ok, site_.gallery->description(), "application/json");
+        // Another site could not read the answer, but could keep this computer busy.
+        if (const auto asker = request_["Sec-Fetch-Site"]; !asker.empty() && asker != "same-origin")
+            return send_text(http::status::forbidden, "Use the address that was printed.\n");
+        try {
+            std::optional<std::string> body = site_.gallery->answer(path, query);
+            if (!body) return send_text(http::status::not_found, "That is not in the gallery.\n");
+            http::response<http::string_body> response(http::status::ok, request_.version(), std::move(*body));
+            send(response, "application/octet-stream", file_policy);
+        } catch (const std::exception& error) {
+            send_text(http::status::internal_server_error, error.what());
+        }
     }
 
     void send_text(http::status status, std::string_view text, const char* type = "text/plain") {
@@ -92,14 +113,14 @@ private:
     }
 
     tcp::socket socket_;
-    const ServedFiles& files_;
+    Site site_;
     Request request_;
     boost::beast::error_code error_;
 };
 
 } // namespace
 
-void serve(const ServedFiles& files, int port, const std::function<void(const std::string&)>& on_ready) {
+void serve(Site site, int port, const std::function<void(const std::string&)>& on_ready) {
     // On Windows that option would let two programs share the port.
 #ifdef _WIN32
     constexpr bool reuses_address = false;
@@ -120,7 +141,7 @@ void serve(const ServedFiles& files, int port, const std::function<void(const st
         try {
             tcp::socket socket = acceptor.accept();
             socket.set_option(tcp::no_delay(true));
-            std::thread(Connection(std::move(socket), files)).detach();
+            std::thread(Connection(std::move(socket), site)).detach();
         } catch (const std::runtime_error&) {
             // There are too many connections for now.
             std::this_thread::sleep_for(std::chrono::milliseconds(100));

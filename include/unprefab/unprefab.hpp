@@ -105,6 +105,10 @@ struct ConvertOptions {
     std::string thumbnail;
     /// `extras.unity` holds only what a custom property of Blender's can.
     bool blender_extras = false;
+    /// Names, paths or ids of GameObjects. Each one that matches becomes a prefab, in place of the selected roots.
+    std::vector<std::string> objects;
+    /// With `combine`, the roots stand side by side.
+    bool grid = false;
 };
 
 struct FormatInfo {
@@ -159,6 +163,16 @@ UNPREFAB_API std::vector<std::string> extract_type_names();
 
 /// Prints the roots, and as JSON also every asset or object.
 UNPREFAB_API Outcome list(const Inputs& inputs, PrintFormat format, const Print& print);
+
+struct ListFilter {
+    /// Such as "Mesh", "prefab" or ".png". Empty means all.
+    std::vector<std::string> classes;
+    /// In bytes.
+    uint64_t min_size = 0;
+};
+
+/// As `list`, but only what passes the filter.
+UNPREFAB_API Outcome list_matching(const Inputs& inputs, const ListFilter& filter, PrintFormat format, const Print& print);
 /// Prints only the `roots` array of that JSON, in one piece. It spares reading the name of every object.
 UNPREFAB_API Outcome list_roots(const Inputs& inputs, const Print& print);
 

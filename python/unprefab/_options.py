@@ -30,6 +30,8 @@ class ConvertOptions(InputOptions, total=False):
     format: Literal["glb", "gltf", "entities", "vrm", "vrm0", "godot"]
     embed: bool
     combine: str
+    grid: bool
+    object: Texts
     mirror: Literal["x", "z"]
     inactive: Literal["drop", "keep"]
     lod: Literal["first", "all"]

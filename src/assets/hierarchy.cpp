@@ -157,10 +157,20 @@ const Asset& Hierarchy::asset() const {
 
 const Component* Hierarchy::settings(ClassId class_id) const {
     for (const Component& component : components_) {
-        if (component.owner != no_object) break;
+        if (component.owner != no_object || !has_settings_) break;
         if (component.class_id == class_id) return &component;
     }
     return nullptr;
+}
+
+void Hierarchy::keep_only(ObjectIndex object, const Component* player) {
+    has_settings_ = false;
+    for (ObjectIndex index = 0; index < objects_.size(); ++index) {
+        if (index >= object && index < objects_[object].subtree_end) continue;
+        objects_[index].components = player && player->owner == index ? std::span(player, 1) : std::span<const Component>();
+        objects_[index].is_active_self = true;
+    }
+    objects_[object].is_active_self = true;
 }
 
 std::string Hierarchy::path(ObjectIndex index) const {

@@ -95,6 +95,10 @@ public:
         components_[&component - components_.data()].is_switched_on = is_enabled;
     }
 
+/// Takes away the scene's settings, and the components of all but `object` and its descendants. `player`, which may
+    /// be null, stays too.
+    void keep_only(ObjectIndex object, const Component* player);
+
 private:
     void add_subtrees();
     void add_instances(const Expansion& expansion, uint32_t first, std::vector<PlacedPrefab>& instances) const;
@@ -107,6 +111,7 @@ private:
     std::vector<Component> components_;
     /// For each entry, its index in objects_ or components_.
     std::vector<uint32_t> indices_;
+    bool has_settings_ = true;
 };
 
 } // namespace unprefab

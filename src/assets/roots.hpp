@@ -24,6 +24,14 @@ struct Root {
     std::string_view address;
     /// Where it stands among the roots of a run, which claim chosen ids in that order. One without it claims none.
     std::optional<size_t> number;
+
+    /// One GameObject, by its index in the Hierarchy of a root of that kind.
+    struct Part {
+        uint32_t object = 0;
+        RootKind holder = RootKind::scene;
+    };
+    /// Set if only that is wanted. The root is then a prefab with the object's name.
+    std::optional<Part> part;
 };
 
 /// Every scene, prefab and model that the user's inputs hold, and the meshes that stand alone; sorted.

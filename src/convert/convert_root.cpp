@@ -4,12 +4,15 @@
 #include "convert/families.hpp"
 #include "convert/id_registry.hpp"
 #include "convert/mesh/mesh.hpp"
+#include "convert/lone_object.hpp"
 
 namespace unprefab {
 
 Hierarchy load_hierarchy(Context& context, const Root& root) {
-    return root.kind == RootKind::scene ? context.prefabs.load_scene(*root.key.asset)
-                                        : context.prefabs.load_prefab(root.key);
+    const bool is_in_scene = (root.part ? root.part->holder : root.kind) == RootKind::scene;
+    Hierarchy hierarchy = is_in_scene ? context.prefabs.load_scene(*root.key.asset) : context.prefabs.load_prefab(root.key);
+    if (root.part) isolate_object(hierarchy, root.part->object);
+    return hierarchy;
 }
 
 Scene convert_hierarchy(Context& context, const Root& root, const Hierarchy& hierarchy) {
@@ -25,6 +28,7 @@ Scene convert_root(Context& context, const Root& root) {
     // Now, since later roots that claim ids wait for it.
     if (root.number) context.ids.close(*root.number);
     convert_families(builder);
+    if (root.part) cut_out_object(hierarchy, root.part->object, context.settings.keep_origin, builder.scene);
     return std::move(builder.scene);
 }
 

@@ -88,6 +88,14 @@ PermanentId derived_id(const Asset& asset, std::span<const int64_t> chain) {
     return derived_id(asset.is_built ? lower_case(asset.source) : asset.guid.text(), chain);
 }
 
+bool may_have_id(const Hierarchy& hierarchy, ObjectIndex object, const PermanentId& id) {
+    std::string name(hierarchy[object].name);
+    return derived_id(hierarchy.asset(), hierarchy.id_chain(hierarchy[object].entry)) == id || take_id_from(name) == id ||
+           std::ranges::any_of(hierarchy[object].components, [&](const Component& component) {
+               return component.class_id == ClassId::mono_behaviour && id_in_script(component.fields) == id;
+           });
+}
+
 void assign_permanent_ids(SceneBuilder& builder) {
     const Hierarchy& hierarchy = builder.hierarchy;
     std::vector<Claim> claims;

@@ -41,7 +41,7 @@ SceneBuilder::~SceneBuilder() = default;
 void SceneBuilder::add_node(ObjectIndex index) {
     const GameObject& object = hierarchy[index];
     const bool is_top = object.parent == no_object;
-    const bool is_prefab_root = is_top && root.kind != RootKind::scene;
+    const bool is_prefab_root = is_top && root.kind != RootKind::scene && !root.part;
     Transform local = object.local;
     State& state = states_[index];
     state.is_repaired = repair(local);

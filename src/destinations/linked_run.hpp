@@ -32,7 +32,7 @@ struct LinkedRun {
 
 /// Whether other outputs can hold instances of it.
 inline bool can_be_instanced(const Root& root) {
-    return root.kind != RootKind::scene && !root.key.asset->is_built && !root.is_mesh;
+    return root.kind != RootKind::scene && !root.key.asset->is_built && !root.is_mesh && !root.part;
 }
 
 class LinkedWriter {

@@ -1,11 +1,17 @@
 """Tests in headless Chromium: $CHROMIUM, or else the one on the PATH. `make test-web` runs them."""
 
+import functools
+import http.server
 import os
 import shutil
+import threading
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from program import ROOT
 from screen import Screen
+from viewing import viewing
 
 FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Without a graphics card, a shader can take seconds to compile.
@@ -30,3 +36,26 @@ def screen(browser):
         screen = Screen(context)
         yield screen
     assert screen.faults == []
+
+
+@pytest.fixture(scope="session")
+def site():
+    assert (ROOT / "build/web/index.html").is_file(), "run `make web`"
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=ROOT / "build")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/web/"
+        server.shutdown()
+
+
+@pytest.fixture
+def view(screen):
+    """Opens `unprefab view PATH`, and waits for its output or its gallery."""
+    with ExitStack() as servers:
+
+        def show(path):
+            screen.visit(servers.enter_context(viewing(path)))
+            screen.wait_for_output()
+            return screen.page
+
+        yield show

@@ -1,6 +1,7 @@
 """A browser tab with the page or the viewer in it."""
 
 import io
+import zipfile
 
 import numpy as np
 from PIL import Image
@@ -45,6 +46,31 @@ class Screen:
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, *paths):
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Choose a folder" if paths[0].is_dir() else "Choose files")
+        chooser.value.set_files(list(paths))
+
+    def drop(self, *paths):
+        data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+        mouse = self.page.context.new_cdp_session(self.page)
+        for step in ("dragEnter", "dragOver", "drop"):
+            mouse.send("Input.dispatchDragEvent", {"type": step, "x": 400, "y": 250, "data": data})
+
+    def convert(self):
+        self.page.get_by_role("button", name="Convert").click()
+        self.page.wait_for_selector(".viewer[aria-busy=false]")
+        self.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as saved:
+            self.press(button)
+        return saved.value
+
+    def unzipped(self):
+        with zipfile.ZipFile(self.download("All as zip").path()) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
 
     def display(self, label, option=None):
         """Ticks or chooses something in the Display menu."""

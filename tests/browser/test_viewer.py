@@ -1,7 +1,6 @@
 """The viewer, behind `unprefab view`."""
 
 import json
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -21,18 +20,6 @@ STOP_AFTER_TEN_FRAMES = """() => {
   window.framesLeft = 10;
   window.requestAnimationFrame = (draw) => request((time) => framesLeft-- > 0 && draw(time));
 }"""
-
-
-@pytest.fixture
-def view(screen):
-    with ExitStack() as servers:
-
-        def show(path):
-            screen.visit(servers.enter_context(viewing(path)))
-            screen.wait_for_output()
-            return screen.page
-
-        yield show
 
 
 def add_camera(scene, **place):
@@ -71,6 +58,7 @@ def test_objects_are_found_picked_and_reached_from_the_report(project, unprefab,
     screen.press("Tower/Flag")
     expect(page.get_by_role("option", selected=True)).to_contain_text("Tower")
     screen.expect_title("Flag")
+    page.get_by_role("button", name="Report").click()
     screen.press("Tower/Attic")
     expect(page.get_by_role("status")).to_contain_text("Tower/Attic was left out")
     screen.expect_title("Tower")
@@ -262,6 +250,6 @@ def test_a_damaged_output_is_named_and_the_others_still_open(project, unprefab, 
     folder = unprefab.convert(project).folder
     (folder / "Assets/A.glb").write_bytes((folder / "Assets/A.glb").read_bytes()[:100])
     page = view(folder)
-    expect(page.get_by_role("status")).to_contain_text("Assets/A.glb cannot be shown")
+    expect(page.get_by_role("status")).to_contain_text("Assets/A.glb cannot be shown: it is cut short")
     page.keyboard.press("]")
     screen.expect_triangles(12)

@@ -52,7 +52,7 @@ def test_exit_statuses(shelf, unprefab):
 
 def test_names_stay_text_in_the_report_page(shelf, unprefab):
     page = (unprefab.convert(shelf).folder / "report.html").read_text()
-    assert "<script>" not in page and "&#60;script&#62;" in page
+    assert page.count("<script>") == 1 and "&#60;script&#62;" in page
 
 
 def test_a_model_is_a_root_only_if_nothing_uses_it(project, unprefab):

@@ -122,7 +122,9 @@ def test_a_port_can_be_chosen_unless_it_is_taken(level, unprefab):
     assert "65535" in unprefab.run("view", folder, "--port", 70000, status=2).stderr
 
 
-def test_what_is_no_output_is_refused(level, unprefab, tmp_path):
-    cases = {level.save(): "manifest.json", level.folder / "Assets/Level.unity": "convert", tmp_path / "no": "no such"}
+def test_what_is_neither_output_nor_input_is_refused(unprefab, tmp_path):
+    (tmp_path / "notes.txt").write_text("Nothing of Unity's")
+    (tmp_path / "empty").mkdir()
+    cases = {tmp_path / "notes.txt": "not a Unity asset", tmp_path / "empty": "nothing", tmp_path / "no.glb": "no such"}
     for path, words in cases.items():
         assert words in unprefab.run("view", path, status=1).stderr

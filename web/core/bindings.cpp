@@ -1,15 +1,14 @@
-// The library's commands as functions of JavaScript. core.d.ts gives their types.
-#include "unprefab/unprefab.hpp"
+// The library's gallery as functions of JavaScript. core.d.ts gives their types.
+#include "unprefab/gallery.hpp"
 
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
-
-#include <algorithm>
 
 namespace {
 
 using emscripten::val;
 using emscripten::vecFromJSArray;
+using unprefab::Gallery;
 
 unprefab::Inputs inputs_at(const val& paths) {
     // Past this, unpacked data goes to temporary files, which lie outside the 4 GB that the module can address.
@@ -19,6 +18,7 @@ unprefab::Inputs inputs_at(const val& paths) {
 
 val to_javascript(const unprefab::Outcome& outcome) {
     val result = val::object();
+    result.set("first", outcome.files.empty() ? std::string() : outcome.files.front());
     result.set("errors", val::array(outcome.errors));
     result.set("warnings", val::array(outcome.warnings));
     return result;
@@ -35,25 +35,22 @@ val list_formats() {
     return formats;
 }
 
-val list_roots(const val& paths) {
-    val roots = val::array();
-    const auto parse = [&](std::string_view json) {
-        roots = val::global("JSON").call<val>("parse", std::string(json));
-    };
-    val result = to_javascript(unprefab::list_roots(inputs_at(paths), parse));
-    result.set("roots", roots);
-    return result;
+std::unique_ptr<Gallery> open_gallery(const val& paths) {
+    return std::make_unique<Gallery>(inputs_at(paths));
 }
 
-val convert(const val& paths, const std::string& output, const val& chosen, const val& on_progress) {
-    const std::vector<unprefab::FormatInfo> formats = unprefab::formats();
-    const auto format = std::ranges::find(formats, chosen["format"].as<std::string>(), &unprefab::FormatInfo::name);
-    if (format == formats.end()) val::global("RangeError").new_(std::string("there is no such format")).throw_();
-    unprefab::Inputs inputs = inputs_at(paths);
-    inputs.select = vecFromJSArray<std::string>(chosen["select"]);
-    return to_javascript(unprefab::convert(
-        inputs,
-        {.output = output, .format = format->format, .embed = chosen["embed"].as<bool>(), .progress = on_progress}));
+val outcome_of(const Gallery& gallery) {
+    return to_javascript(gallery.outcome());
+}
+
+val preview(const Gallery& gallery, size_t entry, bool is_thumbnail, const std::string& folder) {
+    return to_javascript(gallery.preview(entry, is_thumbnail, folder));
+}
+
+val take_out(const val& paths, const val& pairs, const std::string& output, const val& on_progress) {
+    unprefab::NamedOptions options;
+    for (const val& pair : vecFromJSArray<val>(pairs)) options.emplace_back(pair[0].as<std::string>(), pair[1].as<std::string>());
+    return to_javascript(unprefab::take_out(inputs_at(paths), options, output, on_progress));
 }
 
 } // namespace
@@ -64,7 +61,12 @@ EMSCRIPTEN_BINDINGS(unprefab) {
         .field("code", &Problem::code)
         .field("asset", &Problem::asset)
         .field("message", &Problem::message);
+    emscripten::class_<Gallery>("Gallery")
+        .constructor(&open_gallery)
+        .function("outcome", &outcome_of)
+        .function("roots", &Gallery::roots)
+        .function("assets", &Gallery::assets)
+        .function("preview", &preview);
     emscripten::function("formats", &list_formats);
-    emscripten::function("listRoots", &list_roots);
-    emscripten::function("convert", &convert);
+    emscripten::function("takeOut", &take_out);
 }

@@ -1,5 +1,5 @@
 // The bytes of one file, kept outside the module's memory.
-import type { Parts } from "./messages";
+import type { Parts } from "../gallery/source";
 
 export interface Content {
   /** Fills `target`, which lies within the file. */

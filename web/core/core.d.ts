@@ -1,6 +1,7 @@
 // The module that Emscripten makes of bindings.cpp, as far as the worker uses it.
+
+import type { Format, OnProgress, Options, Parcel } from "../gallery/source";
 import type { Content } from "./content";
-import type { ConvertOptions, Format, Problem, Root } from "./messages";
 
 /** A file or folder of Emscripten's file system. */
 export interface FileNode {
@@ -22,6 +23,15 @@ export interface FileOperations {
   mmap?: unknown;
 }
 
+export type Outcome = Omit<Parcel, "files">;
+
+export interface Gallery {
+  outcome(): Outcome;
+  roots(): string;
+  assets(): string;
+  preview(entry: number, isThumbnail: boolean, folder: string): Outcome;
+}
+
 export interface Core {
   FS: {
     ErrnoError: new (code: number) => object;
@@ -31,16 +41,12 @@ export interface Core {
     lookupPath(path: string): { node: FileNode };
     mkdirTree(path: string): void;
     readdir(path: string): string[];
+    unlink(path: string): void;
   };
   MEMFS: { ops_table: { file: { stream: FileOperations } } };
   formats(): Format[];
-  listRoots(paths: string[]): { roots: Root[]; errors: Problem[]; warnings: Problem[] };
-  convert(
-    paths: string[],
-    output: string,
-    options: ConvertOptions,
-    onProgress: (done: number, total: number) => void,
-  ): { errors: Problem[]; warnings: Problem[] };
+  Gallery: new (paths: string[]) => Gallery;
+  takeOut(paths: string[], options: Options, output: string, onProgress: OnProgress): Outcome;
 }
 
 export default function load(settings: {

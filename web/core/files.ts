@@ -1,7 +1,8 @@
 // The files that the converter sees: Emscripten keeps their names, and a Content the bytes of each.
+import type { Parts } from "../gallery/source";
 import { BlobReader, GrowingContent } from "./content";
 import type { Core, FileOperations } from "./core.js";
-import type { InputFile, Parts } from "./messages";
+import type { InputFile } from "./messages";
 
 /** Emscripten's number for EIO. */
 const inputOutputError = 29;
@@ -21,13 +22,17 @@ export class Files {
     Object.assign(this.#system.create(whole), { content: this.#blobs.open(file), usedBytes: file.size });
   }
 
-  /** All that was written below `folder`, but for the names that start with a dot. */
-  *below(folder: string, prefix = ""): Generator<[string, Parts]> {
+  /** Removes and gives all that was written below `folder`, but for the converter's own records. */
+  *take(folder: string, prefix = ""): Generator<[string, Parts]> {
     for (const name of this.#system.readdir(`${folder}/${prefix}`).sort()) {
-      if (name.startsWith(".")) continue;
+      if (name === "." || name === ".." || name.startsWith(".unprefab-")) continue;
       const { node } = this.#system.lookupPath(`${folder}/${prefix}${name}`);
-      if (this.#system.isDir(node.mode)) yield* this.below(folder, `${prefix}${name}/`);
-      else yield [prefix + name, (node.content as GrowingContent | undefined)?.parts() ?? []];
+      if (this.#system.isDir(node.mode)) {
+        yield* this.take(folder, `${prefix}${name}/`);
+        continue;
+      }
+      yield [prefix + name, (node.content as GrowingContent | undefined)?.parts() ?? []];
+      this.#system.unlink(`${folder}/${prefix}${name}`);
     }
   }
 

@@ -1,9 +1,9 @@
-// The converter as the page sees it. A worker ends with its conversion, which gives its memory back.
-import type { ConvertOptions, Format, InputFile, Outcome, Parts, Problem, Reply, Request, Root } from "./messages";
+// The converter as the page sees it. The gallery keeps a worker; each conversion has one that ends with it, which gives
+// its memory back.
+import type { Entry, OnProgress, Source } from "../gallery/source";
+import type { Calls, InputFile, Reply, Request } from "./messages";
 
-export type { Format, InputFile, Parts, Problem, Root };
-
-type OnProgress = (done: number, total: number) => void;
+export type { InputFile };
 
 const notLoaded = "The converter could not be loaded. Reload the page.";
 
@@ -13,62 +13,68 @@ const compiled = fetch(new URL("core.wasm", import.meta.url))
   .then((bytes) => WebAssembly.compile(bytes))
   .catch(() => undefined);
 
-/** The worker of the last listing waits for the conversion, since it has read much of the input. */
-let waiting: { files: InputFile[]; worker: Worker } | undefined;
+/** A worker that has the files. Bad input is in its answers; they reject when the converter itself cannot go on. */
+class Converter {
+  private readonly worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  private readonly ending = new AbortController();
+  private latest: Promise<unknown> = Promise.resolve();
 
-/** Bad input is in the outcome. It rejects when it is aborted, or when the converter itself cannot go on. */
-async function inWorker(
-  files: InputFile[],
-  options: ConvertOptions | undefined,
-  signal: AbortSignal,
-  onProgress?: OnProgress,
-): Promise<Outcome> {
+  constructor(module: WebAssembly.Module, files: InputFile[]) {
+    this.worker.onerror = () => this.ending.abort(new Error(notLoaded));
+    this.worker.postMessage({ module, files } satisfies Request);
+  }
+
+  /** Each waits for the one before. */
+  ask<Call extends keyof Calls>(call: Call, values: Parameters<Calls[Call]>, onProgress?: OnProgress) {
+    const { signal } = this.ending;
+    const answer = this.latest.then(
+      () =>
+        new Promise<ReturnType<Calls[Call]>>((resolve, reject) => {
+          signal.throwIfAborted();
+          signal.onabort = () => reject(signal.reason);
+          this.worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+            if ("answer" in data) resolve(data.answer as ReturnType<Calls[Call]>);
+            else if ("failure" in data) reject(new Error(data.failure));
+            else onProgress?.(data.done, data.total);
+          };
+          this.worker.postMessage({ call, values } satisfies Request);
+        }),
+    );
+    this.latest = answer.catch(() => undefined);
+    return answer;
+  }
+
+  readonly end = (): void => {
+    this.ending.abort();
+    this.worker.terminate();
+  };
+}
+
+export async function openInTab(files: InputFile[], signal: AbortSignal): Promise<Source> {
   const module = await compiled;
   if (!module) throw new Error(notLoaded);
   signal.throwIfAborted();
-  const kept = waiting?.files === files ? waiting.worker : undefined;
-  if (!kept) waiting?.worker.terminate();
-  waiting = undefined;
-  const worker = kept ?? new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  try {
-    const outcome = await new Promise<Outcome>((resolve, reject) => {
-      signal.addEventListener("abort", () => {
-        reject(signal.reason as Error);
-      });
-      worker.onerror = () => {
-        reject(new Error(notLoaded));
-      };
-      worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-        if ("outcome" in data) resolve(data.outcome);
-        else if ("failure" in data) reject(new Error(data.failure));
-        else onProgress?.(data.done, data.total);
-      };
-      worker.postMessage({ start: kept ? undefined : { module, files }, options } satisfies Request);
-    });
-    if (options) worker.terminate();
-    else waiting = { files, worker };
-    return outcome;
-  } catch (error) {
-    worker.terminate();
+  const gallery = new Converter(module, files);
+  signal.addEventListener("abort", gallery.end);
+  const opened = await gallery.ask("open", []).catch((error) => {
+    gallery.end();
     throw error;
-  }
-}
-
-export async function listRoots(
-  files: InputFile[],
-  signal: AbortSignal,
-): Promise<{ roots: Root[]; formats: Format[]; errors: Problem[] }> {
-  const { roots, formats, errors } = await inWorker(files, undefined, signal);
-  return { roots, formats, errors };
-}
-
-/** The result's `files` are the whole output folder, by path. */
-export async function convert(
-  files: InputFile[],
-  options: ConvertOptions,
-  onProgress: OnProgress,
-  signal: AbortSignal,
-): Promise<{ files: Map<string, Parts>; errors: Problem[]; warnings: Problem[] }> {
-  const outcome = await inWorker(files, options, signal, onProgress);
-  return { files: outcome.files, errors: outcome.errors, warnings: outcome.warnings };
+  });
+  signal.removeEventListener("abort", gallery.end);
+  let assets: Promise<Entry[]> | undefined;
+  return {
+    ...opened,
+    name: [...new Set(files.map(({ path }) => path.split("/")[0]))].join(", "),
+    assets() {
+      assets ??= gallery.ask("assets", []);
+      return assets;
+    },
+    preview: (entry, isThumbnail) => gallery.ask("preview", [entry, isThumbnail]),
+    takeOut(options, cancelling, onProgress) {
+      const converter = new Converter(module, files);
+      cancelling.addEventListener("abort", converter.end);
+      return converter.ask("takeOut", [options], onProgress).finally(converter.end);
+    },
+    dispose: gallery.end,
+  };
 }

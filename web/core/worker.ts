@@ -1,7 +1,8 @@
 // Answers the page's requests about one set of files.
-import load, { type Core } from "./core.js";
+import type { Parcel } from "../gallery/source";
+import load, { type Core, type Gallery, type Outcome } from "./core.js";
 import { Files } from "./files";
-import type { ConvertOptions, InputFile, Outcome, Reply, Request } from "./messages";
+import type { Calls, InputFile, Reply, Request } from "./messages";
 
 const inputFolder = "/input";
 const outputFolder = "/output";
@@ -9,7 +10,8 @@ const outputFolder = "/output";
 const companion = /\.(png|jpe?g|tga|tiff?|psd|exr|hdr|bmp|gif|mtl)$/i;
 
 function reply(message: Reply): void {
-  const parts = "outcome" in message ? [...message.outcome.files.values()].flat() : [];
+  const files = "answer" in message ? (message.answer as Partial<Parcel>).files : undefined;
+  const parts = [...(files?.values() ?? [])].flat();
   postMessage(message, { transfer: parts.map((part) => part.buffer) });
 }
 
@@ -31,9 +33,7 @@ function inputPaths(files: InputFile[]): string[] {
   return inputs.length > 0 ? inputs : chosen;
 }
 
-type Answer = (options?: ConvertOptions) => Outcome;
-
-async function open(module: WebAssembly.Module, files: InputFile[]): Promise<Answer> {
+async function open(module: WebAssembly.Module, files: InputFile[]): Promise<Calls> {
   const core = await instantiate(module);
   const disk = new Files(core);
   for (const folder of [inputFolder, outputFolder]) core.FS.mkdirTree(folder);
@@ -41,11 +41,16 @@ async function open(module: WebAssembly.Module, files: InputFile[]): Promise<Ans
     disk.add(inputFolder, { path, file });
   core.FS.chdir(inputFolder);
   const paths = inputPaths(files);
-  const formats = core.formats();
-  return (options) => {
-    if (!options) return { ...core.listRoots(paths), formats, files: new Map() };
-    const problems = core.convert(paths, outputFolder, options, (done, total) => reply({ done, total }));
-    return { ...problems, roots: [], formats, files: new Map(disk.below(outputFolder)) };
+  const parcelOf = (outcome: Outcome) => ({ ...outcome, files: new Map(disk.take(outputFolder)) });
+  let gallery: Gallery;
+  return {
+    open() {
+      gallery = new core.Gallery(paths);
+      return { ...gallery.outcome(), formats: core.formats(), roots: JSON.parse(gallery.roots()) };
+    },
+    assets: () => JSON.parse(gallery.assets()),
+    preview: (entry, isThumbnail) => parcelOf(gallery.preview(entry, isThumbnail, outputFolder)),
+    takeOut: (options) => parcelOf(core.takeOut(paths, options, outputFolder, (done, total) => reply({ done, total }))),
   };
 }
 
@@ -57,11 +62,12 @@ function explained(error: unknown): string {
   return `The converter stopped: ${String(error)}`;
 }
 
-let opened: Promise<Answer>;
+let opened: Promise<Calls>;
 
-self.onmessage = ({ data: { start, options } }: MessageEvent<Request>) => {
-  if (start) opened = open(start.module, start.files);
-  opened
-    .then((answer) => reply({ outcome: answer(options) }))
-    .catch((error: unknown) => reply({ failure: explained(error) }));
+self.onmessage = ({ data }: MessageEvent<Request>) => {
+  if ("module" in data) opened = open(data.module, data.files);
+  else
+    opened
+      .then((calls) => reply({ answer: Reflect.apply(calls[data.call], calls, data.values) }))
+      .catch((error: unknown) => reply({ failure: explained(error) }));
 };

@@ -29,8 +29,3 @@ export async function droppedFiles({ items }: DataTransfer): Promise<InputFile[]
   });
   return (await Promise.all(parts)).flat();
 }
-
-/** The names of the files and folders themselves. */
-export function namesOf(files: InputFile[]): string[] {
-  return [...new Set(files.map(({ path }) => path.split("/")[0] ?? path))];
-}

@@ -1,67 +1,46 @@
-// The page: files are dropped, roots are ticked, and the result is shown and downloaded.
-import { type InputFile, listRoots, type Problem, type Root } from "../core";
-import { button, type Child, fill } from "../ui/dom";
+// The page: files are dropped and browsed, and what is converted of them is shown and downloaded.
+import { type InputFile, openInTab } from "../core";
+import { Browsing } from "../gallery/browsing";
+import type { Source } from "../gallery/source";
+import { Failure, task } from "../gallery/task";
+import { button, fill } from "../ui/dom";
 import { header } from "../ui/header";
-import { droppedFiles, namesOf } from "./inputs";
-import { Picker } from "./picker";
-import { Converted, result } from "./result";
-import { task } from "./task";
+import { droppedFiles } from "./inputs";
 import { welcome } from "./welcome";
 import "./page.css";
 
-class Page {
-  private leave: (() => void) | undefined;
+let browsing: Browsing | undefined;
 
-  showWelcome(problems: Problem[] = []): void {
-    this.show([header(""), welcome((files) => this.open(Promise.resolve(files)), problems)]);
-  }
-
-  async open(arriving: Promise<InputFile[]>): Promise<void> {
-    const listed = await task("Reading", async (signal) => {
-      const inputs = await arriving;
-      return { inputs, ...(inputs.length ? await listRoots(inputs, signal) : { roots: [], formats: [], errors: [] }) };
-    });
-    if (!listed) return;
-    const { inputs, roots, formats, errors } = listed;
-    const title = namesOf(inputs).join(", ");
-    const empty = { code: "no-match", asset: title, message: "there is no scene, prefab or model in it" };
-    if (roots.length === 0) return this.showWelcome(errors.length ? errors : [empty]);
-
-    const showPicker = () => {
-      this.show([
-        header(
-          title,
-          button("Other files", () => this.showWelcome(), "quiet", "back"),
-        ),
-        picker.element,
-      ]);
-      picker.element.querySelector("input")?.focus();
-    };
-    const picker = new Picker(roots, formats, async (ticked: Root[], format: string) => {
-      const select = ticked.length === roots.length ? [] : [...new Set(ticked.map(({ source }) => source))];
-      // Several outputs share their textures. A lone one may as well be ready to download.
-      const options = { select, format, embed: ticked.length === 1 && format === "glb" };
-      const converted = await task("Converting", (signal, onProgress) =>
-        Converted.from(inputs, options, signal, onProgress),
-      );
-      if (!converted) return;
-      const screen = result(converted, title, showPicker);
-      this.show(screen.parts, screen.dispose);
-      screen.start();
-    });
-    picker.showProblems(errors);
-    showPicker();
-  }
-
-  private show(parts: Child[], leave?: () => void): void {
-    this.leave?.();
-    this.leave = leave;
-    fill(document.body, ...parts);
-  }
+function showWelcome(): void {
+  browsing?.dispose();
+  browsing = undefined;
+  fill(
+    document.body,
+    header(""),
+    welcome((files) => open(Promise.resolve(files))),
+  );
 }
 
-const page = new Page();
-page.showWelcome();
+/** It fails with the program's own advice if they hold nothing to show. */
+async function sourceOf(files: InputFile[], signal: AbortSignal): Promise<Source> {
+  const source = await openInTab(files, signal);
+  if (source.roots.length || (await source.assets()).length) return source;
+  source.dispose();
+  const advice = [...source.errors, ...source.warnings];
+  throw new Failure(
+    advice.length ? advice : [{ code: "no-match", asset: source.name, message: "it holds nothing of Unity's to show" }],
+  );
+}
+
+/** What is on the screen stays unless the files can be opened. */
+async function open(arriving: Promise<InputFile[]>): Promise<void> {
+  const source = await task("Reading", async (signal) => sourceOf(await arriving, signal));
+  if (!source) return;
+  browsing?.dispose();
+  browsing = new Browsing(source, [button("Other files", showWelcome, "quiet", "back")]);
+}
+
+showWelcome();
 addEventListener("dragover", (event) => {
   event.preventDefault();
   document.body.classList.toggle("dragging", !!event.dataTransfer?.types.includes("Files"));
@@ -71,5 +50,5 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   document.body.classList.remove("dragging");
   if (event.dataTransfer?.types.includes("Files") && !document.querySelector("dialog"))
-    page.open(droppedFiles(event.dataTransfer));
+    open(droppedFiles(event.dataTransfer));
 });

@@ -1,8 +1,7 @@
-import type { InputFile, Problem } from "../core";
+import type { InputFile } from "../core";
 import { button, el } from "../ui/dom";
 import { type IconName, icon } from "../ui/icons";
 import { chosenFiles } from "./inputs";
-import { problemList } from "./problems";
 
 const promises: [IconName, string, string][] = [
   ["scene", "Whole scenes", "With their materials, lights, terrain, colliders and animation."],
@@ -10,8 +9,8 @@ const promises: [IconName, string, string][] = [
   ["check", "Nothing is uploaded", "It all happens in this tab, and your files stay on your computer."],
 ];
 
-/** The first screen. `problems` are those of the last attempt. */
-export function welcome(onFiles: (files: InputFile[]) => void, problems: Problem[]): HTMLElement {
+/** The first screen. */
+export function welcome(onFiles: (files: InputFile[]) => void): HTMLElement {
   const chooser = (webkitdirectory: boolean) => {
     const input = el("input", { type: "file", multiple: true, hidden: true, webkitdirectory });
     input.onchange = () => {
@@ -38,7 +37,6 @@ export function welcome(onFiles: (files: InputFile[]) => void, problems: Problem
       el("p", {}, "or an AssetBundle, a zip, a project or a game's folder"),
       el("div", "actions", ...choices, files, folder),
     ),
-    problemList(problems),
     el(
       "div",
       "promises",

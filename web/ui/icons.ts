@@ -23,6 +23,11 @@ const outlines = {
   back: "M13 8H3M7 4 3 8l4 4",
   folder: "M1.5 3.5h4.5l1.5 2h7v7.5h-13z",
   check: "M3.5 8.5l3 3 6-7",
+  texture: "M2.5 2.5h11v11h-11zM2.5 11l3.5-4 4.5 6.5M10.5 5.5v.01",
+  sprite: "M5 2.5h6v3h2.5v5H11v3H5v-3H2.5v-5H5z",
+  audio: "M2.5 6.5v3M5.5 4v8M8.5 2v12M11.5 5v6M14 7v2",
+  animation: "M1.5 12Q5 0 8 8t6.5-4",
+  data: "M6 2.5q-2 0-2 2.5T2 8q2 .5 2 3t2 2.5M10 2.5q2 0 2 2.5T14 8q-2 .5-2 3t-2 2.5",
 };
 
 export type IconName = keyof typeof outlines;
@@ -37,7 +42,7 @@ export function icon(name: IconName): SVGElement {
   return svg;
 }
 
-/** For the `kind` of a root. */
-export function rootIcon(kind: string): SVGElement {
-  return icon(kind === "scene" || kind === "prefab" ? kind : "model");
+/** For the `kind` of a root or an asset. */
+export function kindIcon(kind: string): SVGElement {
+  return icon(kind in outlines ? (kind as IconName) : kind === "script-data" ? "data" : "model");
 }

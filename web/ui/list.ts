@@ -4,6 +4,8 @@ export interface ListOptions<T> {
   label: string;
   role: "listbox" | "tree";
   rowHeight: number;
+  /** With it, the items fill as many columns of at least that width as fit. */
+  columnWidth?: number;
   /** Shown when there are no rows. */
   nothing: string;
   draw(item: T, row: HTMLElement): void;
@@ -19,7 +21,9 @@ export interface ListOptions<T> {
 export class List<T> {
   readonly element: HTMLElement;
   private readonly body = el("div", "rows");
-  private items: readonly T[] = [];
+  items: readonly T[] = [];
+  /** Those that exist in the page just now. */
+  inSight: T[] = [];
   private cursor: T | undefined;
 
   constructor(private readonly options: ListOptions<T>) {
@@ -30,20 +34,20 @@ export class List<T> {
     );
     this.element.onscroll = () => this.draw();
     this.element.onkeydown = (event) => this.onKey(event);
-    this.body.onclick = (event) => this.onClick(event);
+    // A row may be drawn anew between the press and the release, and then no click is reported.
+    this.body.addEventListener("mousedown", (event) => event.button === 0 && this.onPress(event));
     new ResizeObserver(() => this.draw()).observe(this.element);
   }
 
   show(items: readonly T[]): void {
     this.items = items;
-    this.body.style.height = `${items.length * this.options.rowHeight}px`;
     this.draw();
   }
 
   /** Puts the cursor there and scrolls it into sight. */
   moveTo(item: T | undefined): void {
     this.cursor = item;
-    const top = this.cursorIndex() * this.options.rowHeight;
+    const top = Math.floor(this.cursorIndex() / this.columns) * this.options.rowHeight;
     const lowest = top + this.options.rowHeight - this.element.clientHeight;
     if (top >= 0) this.element.scrollTop = Math.min(top, Math.max(lowest, this.element.scrollTop));
     this.draw();
@@ -51,11 +55,15 @@ export class List<T> {
 
   draw(): void {
     const { rowHeight, role, nothing } = this.options;
-    const first = Math.floor(this.element.scrollTop / rowHeight);
-    const count = Math.ceil(this.element.clientHeight / rowHeight) + 1;
-    const rows = this.items.slice(first, first + count).map((item, index) => {
+    const { columns } = this;
+    this.body.style.height = `${Math.ceil(this.items.length / columns) * rowHeight}px`;
+    const first = Math.floor(this.element.scrollTop / rowHeight) * columns;
+    this.inSight = this.items.slice(first, first + (Math.ceil(this.element.clientHeight / rowHeight) + 1) * columns);
+    const rows = this.inSight.map((item, index) => {
       const row = el("div", { className: "row", role: role === "tree" ? "treeitem" : "option" });
-      row.style.top = `${(first + index) * rowHeight}px`;
+      row.style.top = `${Math.floor((first + index) / columns) * rowHeight}px`;
+      row.style.left = `${(100 * (index % columns)) / columns}%`;
+      row.style.width = `${100 / columns}%`;
       row.style.height = `${rowHeight}px`;
       row.ariaSelected = `${item === this.cursor}`;
       row.classList.toggle("cursor", item === this.cursor);
@@ -64,6 +72,10 @@ export class List<T> {
     });
     fill(this.body, ...rows, this.items.length === 0 && el("p", "nothing", nothing));
     this.element.ariaActiveDescendantElement = this.body.querySelector(".cursor");
+  }
+
+  private get columns(): number {
+    return Math.max(1, Math.floor(this.element.clientWidth / (this.options.columnWidth ?? Infinity)));
   }
 
   private cursorIndex(): number {
@@ -78,20 +90,36 @@ export class List<T> {
     return item;
   }
 
-  private onClick(event: MouseEvent): void {
-    const item = this.go(Math.floor((event.clientY - this.body.getBoundingClientRect().top) / this.options.rowHeight));
+  private onPress(event: MouseEvent): void {
+    if (event.target instanceof Element && event.target.closest("button")) return;
+    event.preventDefault();
+    this.element.focus();
+    const { top, left, width } = this.body.getBoundingClientRect();
+    const column = Math.floor(((event.clientX - left) / width) * this.columns);
+    const index = Math.floor((event.clientY - top) / this.options.rowHeight) * this.columns + column;
+    const item = index < this.items.length ? this.go(index) : undefined;
     if (item === undefined) return;
     this.options.onClick?.(item);
     if (event.detail === 2) this.options.onDoubleClick?.(item);
   }
 
   private onKey(event: KeyboardEvent): void {
-    const page = Math.floor(this.element.clientHeight / this.options.rowHeight);
+    const { columns } = this;
+    const page = Math.floor(this.element.clientHeight / this.options.rowHeight) * columns;
     const far = this.items.length;
-    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: far, Home: -far }[event.key];
+    const steps: Record<string, number> = {
+      ArrowDown: columns,
+      ArrowUp: -columns,
+      PageDown: page,
+      PageUp: -page,
+      End: far,
+      Home: -far,
+    };
+    if (this.options.columnWidth) Object.assign(steps, { ArrowRight: 1, ArrowLeft: -1 });
+    const step = steps[event.key];
     const action = this.options.keys?.[event.key];
     if (step !== undefined) this.go(this.cursorIndex() + step);
-    else if (action && this.cursor !== undefined) action(this.cursor);
+    else if (action && this.cursor !== undefined && this.cursorIndex() >= 0) action(this.cursor);
     else return;
     event.preventDefault();
   }

@@ -51,6 +51,10 @@ export interface Motion {
 export interface Clip {
   name: string;
   loops: boolean;
+  /** The clip's own name in Unity, and its file. */
+  origin?: { clip?: string; source?: string };
+  /** The first that it moves. */
+  item?: Item;
   load(): Promise<Motion>;
 }
 

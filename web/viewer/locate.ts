@@ -1,11 +1,13 @@
 // From an entry of the report to its object.
-import { type Item, materialsOf } from "./content";
+import { type Clip, type Content, type Item, materialsOf } from "./content";
 import { type Conversion, type Output, type ReportEntry, read } from "./output";
 
 export interface Place {
   item: Item;
   /** The object itself was left out, and this is the nearest above it. */
   isAbove: boolean;
+  /** Set if the entry is about a clip that the item plays. */
+  clip?: Clip;
 }
 
 /** The deepest item along `path`, from one of `starts`, and what is left of the path. Names may hold slashes. */
@@ -31,8 +33,15 @@ export function nameOf({ object, asset }: ReportEntry): string {
   return object || asset.replace(/^.*\/|\.[^./]*$/g, "");
 }
 
-export function locate(items: Item[], entry: ReportEntry): Place | undefined {
+export function locate({ items, clips }: Content, entry: ReportEntry): Place | undefined {
   const name = nameOf(entry);
+  const ids = new Set(entry.ids);
+  const identified = items.filter(({ extras }) => extras.id !== undefined && ids.has(extras.id));
+  const own = identified.find((item) => name.endsWith(item.name)) ?? identified[0];
+  if (own) return { item: own, isAbove: false };
+  const clip = clips.find(({ origin }) => origin?.clip === name && (origin.source ?? entry.asset) === entry.asset);
+  const player = clip && (clip.item ?? items[0]);
+  if (player) return { item: player, isAbove: false, clip };
   const found =
     follow(
       items.filter(({ parent }) => !parent),
@@ -51,8 +60,18 @@ async function jsonOf({ folder }: Conversion, file: string): Promise<string> {
   return blob.slice(20, 20 + length).text();
 }
 
+/** The outputs that an entry is about, those made from its asset first. */
+export async function outputsOf(conversion: Conversion, entry: ReportEntry): Promise<Output[]> {
+  const { outputs } = conversion;
+  const concerned = entry.files ? outputs.filter(({ file }) => entry.files?.includes(file)) : outputs;
+  const own = concerned.filter(({ source }) => source === entry.asset);
+  if (entry.files || own.length) return [...own, ...concerned.filter((output) => entry.files && !own.includes(output))];
+  const naming = await outputNaming(conversion, entry);
+  return naming ? [naming] : [];
+}
+
 /** The first output that holds the name of the entry's object. */
-export async function outputNaming(conversion: Conversion, entry: ReportEntry): Promise<Output | undefined> {
+async function outputNaming(conversion: Conversion, entry: ReportEntry): Promise<Output | undefined> {
   const name = JSON.stringify(nameOf(entry).split("/")[0]);
   for (const output of conversion.outputs)
     if ((await jsonOf(conversion, output.file).catch(() => "")).includes(name)) return output;

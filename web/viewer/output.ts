@@ -1,5 +1,6 @@
 // An output folder, and the parts of its JSON that the viewer reads. schemas/ has them in full.
 import type { Matrix4Tuple, QuaternionTuple, Vector2Tuple, Vector3Tuple } from "three";
+import type { UiElement, UiText } from "./ui_json";
 
 /** Gives the address of a file by its path below the output folder, unless it is known not to be there. */
 export type Folder = (path: string) => string | undefined;
@@ -21,6 +22,8 @@ export interface Output {
   source: string;
   name: string;
   file: string;
+  serialized_file?: string;
+  path_id?: string;
 }
 
 export interface ReportEntry {
@@ -30,6 +33,9 @@ export interface ReportEntry {
   object: string;
   message: string;
   count: number;
+  /** The outputs that it concerns, and the ids of its objects. Reports of release 0.1.0 have neither. */
+  files?: string[];
+  ids?: string[];
 }
 
 export interface Report {
@@ -113,6 +119,8 @@ export interface Extras {
   light?: { mode?: string; shadows?: string };
   lightmap?: { index: number; uv_set: number; scale: Vector2Tuple; offset: Vector2Tuple };
   terrain?: Terrain;
+  ui?: UiElement;
+  text?: UiText;
 }
 
 export interface Placement {

@@ -10,6 +10,8 @@ export const defaultSettings = {
   grid: true,
   colliders: false,
   hidden: false,
+  /** The canvases that Unity draws over the picture. */
+  screen: false,
   /** Below zero, the level of detail goes by distance. */
   level: -1,
   /** In stops. */

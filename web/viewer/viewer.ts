@@ -1,6 +1,6 @@
 import { button, counted, el, fill, messageOf } from "../ui/dom";
 import type { Item } from "./content";
-import { locate, nameOf, outputNaming } from "./locate";
+import { locate, nameOf, outputsOf } from "./locate";
 import type { Conversion, Output, ReportEntry } from "./output";
 import { DetailsPanel } from "./panels/details";
 import { HierarchyPanel } from "./panels/hierarchy";
@@ -15,11 +15,17 @@ import "./viewer.css";
 const panes = ["Outputs", "Objects", "Details", "Report"] as const;
 type Pane = (typeof panes)[number];
 
+function remarkOn({ name }: Output, { hasMeshes, screen, content }: World): string {
+  if (hasMeshes || !screen.isEmpty) return "";
+  return content.clips.length ? `${name} holds only clips, which its skeleton plays.` : `${name} has no meshes.`;
+}
+
 /** Shows the outputs of one conversion. It throws where the browser has no WebGL 2. */
 export class Viewer {
   readonly element: HTMLElement;
-  /** Told when an output is on show. */
-  onOpen: ((output: Output, isHumanoid: boolean) => void) | undefined;
+  /** Told when an output starts to load, and when it is on show. */
+  onChoose: ((output: Output) => void) | undefined;
+  onOpen: ((output: Output, isAvatar: boolean) => void) | undefined;
   private readonly stage: Stage = new Stage({
     onPick: (item) => this.select(item),
     onFrame: (seconds) => this.timeline.advance(seconds),
@@ -65,18 +71,37 @@ export class Viewer {
     );
     this.showPane(outputs.length === 0 || serious[0]?.level === "error" ? "Report" : "Details");
     addEventListener("keydown", (event) => this.onKey(event), this.listening);
-    if (outputs.length === 0) this.say("There is no scene, prefab or model in this output.");
+    addEventListener("keyup", (event) => this.stage.navigation.onKey(event), this.listening);
+    addEventListener("blur", () => this.stage.navigation.releaseKeys(), this.listening);
+    if (outputs.length === 0)
+      this.say("There is no glTF, VRM or entity list in this output. A Godot project opens in Godot.");
   }
 
   /** Outputs load one at a time, and one that has been passed over meanwhile is skipped. */
   open(output: Output): Promise<void> {
     if (output === this.output) return this.opening;
     this.output = output;
+    this.onChoose?.(output);
     this.outputs.list.moveTo(output);
     this.element.ariaBusy = "true";
     this.say(`Opening ${output.name}…`);
     this.opening = this.opening.then(() => (output === this.output ? this.load(output) : undefined));
     return this.opening;
+  }
+
+  /** The first that has something to show, among the first few. */
+  async openFirst(): Promise<void> {
+    const { outputs } = this.conversion;
+    for (const output of [...outputs.slice(0, 8), ...outputs.slice(0, 1)]) {
+      await this.open(output);
+      if (output !== this.output || !this.world || this.world.hasMeshes || !this.world.screen.isEmpty) return;
+    }
+  }
+
+  /** Selects and frames the object with that id. */
+  reveal(id: string): void {
+    this.select(this.world?.content.items.find(({ extras }) => extras.id === id.toLowerCase()));
+    this.stage.frame();
   }
 
   dispose(): void {
@@ -98,10 +123,9 @@ export class Viewer {
     await this.stage.show(world);
     this.select(undefined);
     if (world) this.toolbar.show(world);
-    const isEmpty = !world?.content.items.some(({ meshes }) => meshes.length);
-    this.say(failure || (isEmpty ? `${output.name} has no meshes. The report lists what was left out.` : ""));
+    this.say(failure || (world ? remarkOn(output, world) : ""));
     this.element.ariaBusy = "false";
-    this.onOpen?.(output, !!world?.content.items.some(({ extras }) => extras.humanoid));
+    this.onOpen?.(output, !!world?.hasMeshes && world.content.items.some(({ extras }) => extras.humanoid));
   }
 
   private select(item: Item | undefined): void {
@@ -120,17 +144,19 @@ export class Viewer {
   }
 
   private async follow(entry: ReportEntry): Promise<void> {
-    const here = () => locate(this.world?.content.items ?? [], entry);
-    const own = this.conversion.outputs.filter(({ source }) => source === entry.asset);
-    const named = own.find(({ name }) => entry.object.startsWith(name)) ?? own[0];
-    const output = named ?? (here() ? this.output : await outputNaming(this.conversion, entry));
-    if (output) await this.open(output);
-    if (named && !entry.object) return this.select(undefined);
-    const place = here();
+    const outputs = await outputsOf(this.conversion, entry);
+    const here = () => this.world && locate(this.world.content, entry);
+    const output = this.output && outputs.includes(this.output) && here() ? this.output : outputs[0];
+    if (!output) return this.say(`${nameOf(entry)} is in no output.`);
+    await this.open(output);
+    const place = output.source === entry.asset && !entry.object ? undefined : here();
     this.select(place?.item);
-    if (place) this.stage.frame();
-    if (!place) this.say(`${nameOf(entry)} is not among the objects that were written.`);
-    else if (place.isAbove) this.say(`${nameOf(entry)} was left out. This is the object above it.`);
+    this.showPane("Details");
+    this.stage.frame();
+    if (place?.clip) this.timeline.play(place.clip);
+    if (place?.isAbove) this.say(`${nameOf(entry)} was left out. This is the object above it.`);
+    else if (!place && output.source !== entry.asset) this.say(`This is an output that uses ${entry.asset}.`);
+    else if (!place && entry.object) this.say(`${entry.object} has no object of its own in this output.`);
   }
 
   private showPane(pane: Pane): void {
@@ -152,17 +178,18 @@ export class Viewer {
   }
 
   private step(by: number): void {
-    const { outputs } = this.conversion;
+    const outputs = this.outputs.list.items;
     const next = this.output && outputs[outputs.indexOf(this.output) + by];
     if (next) this.open(next);
   }
 
   private onKey(event: KeyboardEvent): void {
     const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
-    if (event.ctrlKey || event.metaKey || event.defaultPrevented || within("[type=search], select")) return;
+    if (event.ctrlKey || event.metaKey || event.defaultPrevented || within("[type=search]")) return;
     if (document.querySelector("dialog[open]") || (event.key === " " && within("button, summary, [type=checkbox]")))
       return;
     if (event.key === "Escape" && document.querySelector(":popover-open")) return;
+    this.stage.navigation.onKey(event);
     const actions: Record<string, () => void> = {
       ...this.toolbar.keys,
       f: () => this.stage.frame(),

@@ -73,6 +73,8 @@ std::map<std::string_view, Target> targets_in(unprefab_job& job) {
             {"instancing", flag(convert.instancing)},
             {"no-colliders", flag(convert.no_colliders)},
             {"combine", &convert.combine},
+{"grid", flag(convert.grid)},
+{"object", &convert.objects},
             {"name-id", &convert.named_ids},
             {"vertex-colors", &convert.vertex_colors},
             {"no-animations", flag(convert.no_animations)},

@@ -126,7 +126,7 @@ std::vector<size_t> selected_items(const Library& library, std::span<const Extra
     std::vector<Selectable> things;
     things.reserve(all.size());
     for (const ExtractItem& item : all) {
-        Selectable& thing = things.emplace_back(Selectable{item.source, item.name});
+        Selectable& thing = things.emplace_back(Selectable{item.source, item.name, {}, item.key});
         if (item.key.asset) thing.keys = library.addressables().address_of(*item.key.asset, item.source).keys;
     }
     return select(things, patterns, library.report());

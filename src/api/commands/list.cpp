@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "recipes/recipe_run.hpp"
+#include "api/inputs/search.hpp"
+#include "api/inputs/selection.hpp"
 
 #include <set>
 
@@ -55,7 +57,7 @@ JsonWriter& write_roots(JsonWriter& json, std::span<const Root> roots) {
     json.begin_array();
     for (const Root& root : roots) {
         json.begin_object().member("kind", name_of(root.kind)).member("source", root.source);
-        json.member("name", root.name).end_object();
+        json.member("name", root.name).member("handle", handle_of(root.key)).end_object();
     }
     return json.end_array();
 }
@@ -65,13 +67,19 @@ void print_roots(const Library&, std::span<const Root> roots, const Print& print
     print(write_roots(json, roots).text());
 }
 
+/// Up to where the objects' rows begin.
+void print_json_start(const Library& library, std::span<const Root> roots, const Print& print) {
+    const std::vector<const Asset*> built = readable_built_files(library);
+    JsonWriter json;
+    json.begin_object().member("format", 1).key("unity_versions").array(unity_versions(library, built));
+    print(write_roots(json.key("roots"), roots).key("objects").begin_array().text());
+}
+
 void print_json(const Library& library, std::span<const Root> roots, const Print& print) {
     const std::vector<const Asset*> built = readable_built_files(library);
     std::vector<const Asset*> assets = requested_source_assets(library);
     assets.insert(assets.end(), built.begin(), built.end());
-    JsonWriter json;
-    json.begin_object().member("format", 1).key("unity_versions").array(unity_versions(library, built));
-    print(write_roots(json.key("roots"), roots).key("objects").begin_array().text());
+    print_json_start(library, roots, print);
     std::string_view separator;
     print_in_order(
         library.pool(), assets.size(),
@@ -83,11 +91,49 @@ void print_json(const Library& library, std::span<const Root> roots, const Print
     print("]}\n");
 }
 
-void print_text(const Library& library, std::span<const Root> roots, const Print& print) {
-    const std::vector<const Asset*> built = readable_built_files(library);
-    for (const std::string& version : unity_versions(library, built))
+void print_found_json(const Library& library, const SearchResult& found, const Print& print) {
+    print_json_start(library, found.roots, print);
+    for (std::string_view separator; const FoundThing& thing : found.things) {
+        const Asset& asset = *thing.key.asset;
+        JsonWriter json;
+        json.begin_object().member(asset.is_built ? "serialized_file" : "source", asset.source);
+        json.member(asset.is_built ? "path_id" : "file_id", std::to_string(thing.key.id)).member("class", thing.class_name);
+        json.member("name", thing.name).member("size", thing.size).member("holder", holder_of(asset));
+        if (!thing.container.empty()) json.member("container", thing.container);
+        print(std::exchange(separator, ",\n"));
+        print(thing.key.id == 0 && !asset.is_built ? asset_row(asset) : json.end_object().take());
+    }
+    print("]}\n");
+}
+
+void print_versions_and_roots(const Library& library, std::span<const Root> roots, const Print& print) {
+    for (const std::string& version : unity_versions(library, readable_built_files(library)))
         print(fmt::format("Unity {}\n", printable(version)));
-    for (const Root& root : roots) print(fmt::format("{:<7} {}\n", name_of(root.kind), printable(root.source)));
+    std::map<std::string_view, size_t> sharers;
+    for (const Root& root : roots) ++sharers[root.source];
+    for (const Root& root : roots) {
+        const std::string own = sharers[root.source] == 1 ? "" : fmt::format("  ({}, {})", root.name, handle_of(root.key));
+        print(fmt::format("{:<7} {}\n", name_of(root.kind), printable(root.source + own)));
+    }
+}
+
+void print_found_text(const Library& library, const SearchResult& found, const Print& print) {
+    print_versions_and_roots(library, found.roots, print);
+    std::map<std::string, size_t> counts;
+    for (const FoundThing& thing : found.things) {
+        ++counts[thing.key.id == 0 ? "*" + thing.class_name : thing.class_name];
+        if (thing.name.empty()) continue;
+        const std::string as = thing.container.empty() ? "" : ", as " + thing.container;
+        print(printable(fmt::format("{:<16} {:>11} B  {}  in {}{}", thing.class_name, thing.size, thing.name, holder_of(*thing.key.asset), as)) + '\n');
+    }
+    for (const auto& [kind, count] : counts) print(fmt::format("{:>7} {}\n", count, printable(kind)));
+    if (!found.things.empty())
+        print("`convert --select NAME` takes a scene, prefab or model, `convert --object NAME` a GameObject, and `extract --select NAME` any other asset.\n");
+}
+
+void print_text(const Library& library, std::span<const Root> roots, const Print& print) {
+    print_versions_and_roots(library, roots, print);
+    const std::vector<const Asset*> built = readable_built_files(library);
     std::map<ClassId, size_t> classes;
     for (const Asset* asset : built)
         for (const ObjectInfo& info : library.objects(*asset).objects()) ++classes[info.class_id];
@@ -117,7 +163,20 @@ Outcome list_with(decltype(print_text) printer, const Inputs& inputs, const Prin
 } // namespace
 
 Outcome list(const Inputs& inputs, PrintFormat format, const Print& print) {
-    return list_with(format == PrintFormat::json ? print_json : print_text, inputs, print);
+    return list_matching(inputs, {}, format, print);
+}
+
+Outcome list_matching(const Inputs& inputs, const ListFilter& filter, PrintFormat format, const Print& print) {
+    if (inputs.select.empty() && filter.classes.empty() && filter.min_size == 0)
+        return list_with(format == PrintFormat::json ? print_json : print_text, inputs, print);
+    const auto command = [&](const Library& library, RecipeRun& recipe) {
+        const SearchResult found = search_inputs(library, recipe.named_roots(library), inputs.select, filter);
+        Report::Contents findings = library.report().contents();
+        forget_warnings_about_unselected(library, inputs.select, findings, {});
+        (format == PrintFormat::json ? print_found_json : print_found_text)(library, found, print);
+        return std::vector<std::string>();
+    };
+    return run_command(inputs, command, Opening::all);
 }
 
 Outcome list_roots(const Inputs& inputs, const Print& print) {

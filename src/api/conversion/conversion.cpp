@@ -16,6 +16,8 @@
 #include "scene/renumbering.hpp"
 #include "scene/unit_scale.hpp"
 #include "storage/portable_path.hpp"
+#include "api/conversion/object_roots.hpp"
+#include "scene/grid_layout.hpp"
 #include <algorithm>
 #include <set>
 
@@ -62,6 +64,10 @@ std::vector<std::string> file_names_of(std::span<const Root> roots, const std::s
         const bool ends_in_name = file_name_of(path) == root.name;
         wanted.push_back({path.substr(0, path.size() - (ends_in_name ? 0 : extension_of(path).size())), extension,
                           fmt::format("{} {} {}", root.key.asset->source, root.key.asset->guid.text(), root.key.id)});
+        if (root.part) {
+            wanted.back().stem += '/' + portable_name(root.name);
+            wanted.back().identity += fmt::format(" {}", root.part->object);
+        }
         if (is_for_editor) wanted.back().stem = without_leading_dots(relative_path(wanted.back().stem).text);
     }
     return assign_file_names(wanted);
@@ -110,6 +116,7 @@ void check_option_values(const ConvertOptions& options) {
         const Destination& destination = destination_of(options.format);
         if (destination.settings) destination.settings(options, settings);
         check_avatar_options(avatar_options_of(options), settings.avatars);
+        if (options.grid && options.combine.empty()) fail(Code::wrong_option, "--grid needs --combine");
         if (options.apply_scale && destination.link)
             fail(Code::wrong_option, "--apply-scale is not for --format {}, where instances share their prefab's rig",
                  destination.name);
@@ -139,6 +146,7 @@ Conversion::Conversion(const Library& library, RecipeRun& recipe, const Inputs& 
     outfits_ = find_outfits(context_, all);
     std::vector<size_t> selected = inputs.select.empty() ? recipe.default_roots(library, context_.prefabs, all)
                                                          : select_roots(library, all, inputs.select);
+    if (!options.objects.empty()) selected = add_object_roots(context_, all, selected, options.objects);
     if (settings_.avatars) selected = choose_avatars(all, selected);
     const bool is_linked = destination_.link && !is_combined();
     if (is_linked) add_used_roots(library, all, selected);
@@ -150,6 +158,11 @@ Conversion::Conversion(const Library& library, RecipeRun& recipe, const Inputs& 
         if (!is_linked || !can_be_instanced(all[i])) all[i].number = roots_.size();
         roots_.push_back(all[i]);
         outputs_.push_back(row_of(all[i], files[i], recipe));
+        if (all[i].part) {
+            candidate_indices_.push_back(candidates_.all.size());
+            candidates_.all.push_back({.row = row_of(all[i], "", recipe), .asset = all[i].key.asset, .is_on_request = true});
+            continue;
+        }
         auto index = indices.lower_bound(all[i].key);
         while (candidates_.all[index->second].row.source != all[i].source) ++index;
         candidate_indices_.push_back(index->second);
@@ -160,7 +173,7 @@ Conversion::Conversion(const Library& library, RecipeRun& recipe, const Inputs& 
         outputs_ = {{std::string(name_of(settings_.avatars ? RootKind::prefab : RootKind::scene)), options.combine,
                      options.combine, assign_file_names({&wanted, 1}).front()}};
         candidate_indices_ = {candidates_.all.size()};
-        candidates_.all.push_back({.row = outputs_.front(), .asset = roots_.front().key.asset, .is_combined = true});
+        candidates_.all.push_back({.row = outputs_.front(), .asset = roots_.front().key.asset, .is_on_request = true});
     }
     library.report().count("renderers", true, 0);
 }
@@ -207,6 +220,7 @@ Scene Conversion::scene(size_t output) {
         if (settings_.animations_once) drop_written_clips({context_, roots_[number].source, *parts[number]}, clips);
         append_scene(whole, std::move(*parts[number]));
     }
+    if (options_.grid) lay_out_on_grid(whole);
     return whole;
 }
 
@@ -228,7 +242,7 @@ uint64_t Conversion::stamp_of_roots(size_t output) const {
     const std::span<const Root> own = is_combined() ? std::span(roots_) : std::span(roots_).subspan(output, 1);
     for (const std::span<const Root> roots : {own, std::span(outfits_)})
         for (const Root& root : roots)
-            stamp.add(name_of(root.kind)).add(root.source).add(root.name).add(root.key.asset->source).add(root.key.id);
+            stamp.add(name_of(root.kind)).add(root.source).add(root.name).add(root.key.asset->source).add(root.key.id).add(root.part ? root.part->object : no_object);
     return stamp.add(outputs_[output].metadata).value;
 }
 

@@ -10,7 +10,7 @@ std::vector<size_t> select_roots(const Library& library, std::span<const Root> r
                                  std::span<const std::string> patterns) {
     if (patterns.empty()) return without_used_models(library, roots);
     std::vector<Selectable> things;
-    for (const Root& root : roots) things.push_back({root.source, root.name, root.keys});
+    for (const Root& root : roots) things.push_back({root.source, root.name, root.keys, root.key});
     return select(things, patterns, library.report());
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <set>
+#include <map>
 
 namespace unprefab {
 namespace {
@@ -32,6 +33,10 @@ double likeness(std::string_view wanted, std::string_view name) {
 
 } // namespace
 
+std::string handle_of(ObjectKey key) {
+    return fmt::format("{}#{}", key.asset->is_built ? key.asset->source : key.asset->guid.text(), key.id);
+}
+
 std::string near_misses(std::span<const Selectable> things, std::string_view pattern) {
     constexpr size_t most = 5;
     const std::string wanted = match_key(stem_of(pattern));
@@ -47,7 +52,14 @@ std::string near_misses(std::span<const Selectable> things, std::string_view pat
 
 std::vector<size_t> select(std::span<const Selectable> things, std::span<const std::string> patterns, Report& report) {
     std::set<size_t> chosen;
+    std::multimap<std::string, size_t> by_handle;
+    if (std::ranges::any_of(patterns, [](const std::string& pattern) { return pattern.find('#') != std::string::npos; }))
+        for (size_t i = 0; i < things.size(); ++i)
+            if (things[i].key.asset) by_handle.emplace(handle_of(things[i].key), i);
     for (const std::string& written : patterns) {
+        const auto [first, last] = by_handle.equal_range(written);
+        for (auto entry = first; entry != last; ++entry) chosen.insert(entry->second);
+        if (first != last) continue;
         std::string pattern = match_key(written);
         std::ranges::replace(pattern, '\\', '/');
         // Names hold brackets, so an exact match wins.

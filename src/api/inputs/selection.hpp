@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/report.hpp"
+#include "assets/asset.hpp"
 
 #include <span>
 #include <vector>
@@ -13,7 +14,12 @@ struct Selectable {
     std::string_view name;
     /// The Addressables keys that lead to it.
     std::span<const std::string> keys;
+    /// It has no asset if the thing has no handle.
+    ObjectKey key;
 };
+
+/// What selects one thing alone, even where names and sources are shared: its GUID or built file, `#`, and its id.
+std::string handle_of(ObjectKey key);
 
 /// The end of a message about a pattern that matches nothing.
 std::string near_misses(std::span<const Selectable> things, std::string_view pattern);

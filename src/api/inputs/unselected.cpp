@@ -15,7 +15,7 @@ void forget_warnings_about_unselected(const Library& library, std::span<const st
         const Asset* asset = library.find(source);
         if (!asset || assets_read.contains(asset->source)) return false;
         Report ignored;
-        const Selectable thing{asset->source, stem_of(asset->source)};
+        const Selectable thing{asset->source, stem_of(asset->source), {}, {asset}};
         return select({&thing, 1}, patterns, ignored).empty();
     };
     std::set<Report::Finding> forgotten;

@@ -54,8 +54,8 @@ void EarlierOutputs::index_candidates() {
 }
 
 std::string EarlierOutputs::guid_of(size_t candidate) const {
-    const auto& [row, asset, data, is_combined] = candidates_.all[candidate];
-    return asset->meta && !data && !is_combined ? asset->guid.text() : "";
+    const auto& [row, asset, data, is_on_request] = candidates_.all[candidate];
+    return asset->meta && !data && !is_on_request ? asset->guid.text() : "";
 }
 
 /// The size and the start are enough to know a file again, and a game is never read whole for this.
@@ -202,7 +202,7 @@ void EarlierOutputs::move_to_candidate(Ledger::Output& output, size_t candidate)
     output.input = input_keys_.at(origin_of(candidate));
     output.row = own.row;
     output.row.file.clear();
-    if (!own.is_combined) output.holder = origins_.holder_of(*own.asset);
+    if (!own.is_on_request) output.holder = origins_.holder_of(*own.asset);
 }
 
 } // namespace unprefab

@@ -15,7 +15,8 @@ struct Candidate {
     const Asset* asset = nullptr;
     /// What it is made of, where that is not the asset.
     Source data;
-    bool is_combined = false;
+    /// An option made it, as with a combined scene or a lone object, so a run without it does not miss its source.
+    bool is_on_request = false;
 };
 
 /// All that a command could write from its inputs.

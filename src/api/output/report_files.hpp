@@ -6,7 +6,7 @@ namespace unprefab {
 
 std::string report_json(const Report::Contents& report);
 
-/// A page without scripts that needs no other file.
+/// A page that needs no other file.
 std::string report_html(const Report::Contents& report);
 
 } // namespace unprefab

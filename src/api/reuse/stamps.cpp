@@ -52,7 +52,7 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     const auto& [output, format, mirror, embed, keep_inactive, keep_origin, outfits, lod, instancing, no_colliders,
                  combine, named_ids, vertex_colors, no_animations, keep_root_motion, clips, max_texture_size,
                  custom_shaders, progress, force, prune, apply_scale, animations_once, expressions, parameters,
-                 avatar_name, authors, license, thumbnail, blender_extras] = options;
+                 avatar_name, authors, license, thumbnail, blender_extras, objects, grid] = options;
     if (rewrite_id || choose_root || map_shader || map_script || color_vertices || decrypt_block) return std::nullopt;
 
     DiskStamp disk;
@@ -69,7 +69,7 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
          {static_cast<int>(format), static_cast<int>(mirror), static_cast<int>(lod), max_texture_size})
         stamp.add(choice);
     for (const bool flag : {embed, keep_inactive, keep_origin, instancing, no_colliders, no_animations,
-                            keep_root_motion, apply_scale, animations_once, blender_extras})
+                            keep_root_motion, apply_scale, animations_once, blender_extras, grid})
         stamp.add(flag);
     for (const auto* texts :
          {&outfits, &named_ids, &vertex_colors, &clips, &custom_shaders, &expressions, &parameters, &authors, &license})
@@ -81,6 +81,7 @@ uint64_t stamp_of_request(const Inputs& inputs, const ConvertOptions& options) {
     Stamp stamp;
     for (const std::string& path : inputs.paths) stamp.add(file_name_of(absolute_path(path))).add(real_path(path));
     add_texts(stamp, inputs.select);
+    add_texts(stamp, options.objects);
     return stamp.add(options.prune).value;
 }
 

@@ -132,6 +132,8 @@ export function clipsOf(animations: GltfAnimation[], parser: GLTFParser, items: 
   return animations.map((animation, index) => ({
     name: animation.name ?? `Clip ${index + 1}`,
     loops: animation.extras?.loop ?? true,
+    origin: animation.extras?.unity,
+    item: items.get(animation.channels[0]?.target.node ?? -1),
     load: () => motionOf(animation, parser, users),
   }));
 }

@@ -14,7 +14,10 @@ export async function parseGltf(files: Files, file: string, prepare?: (json: Glt
     const isVrm = parser.json.extensions?.VRMC_vrm || parser.json.extensions?.VRM;
     return isVrm ? new VRMLoaderPlugin(parser) : { name: "none" };
   });
-  return loader.parseAsync(await (await read(files.folder, file)).arrayBuffer(), "");
+  const bytes = await (await read(files.folder, file)).arrayBuffer();
+  const isWhole = () => bytes.byteLength >= 12 && new DataView(bytes).getUint32(8, true) <= bytes.byteLength;
+  if (!/\.gltf$/i.test(file) && !isWhole()) throw new Error("it is cut short or damaged; convert it again");
+  return loader.parseAsync(bytes, "");
 }
 
 /** MSFT_lod's stand-ins have no lightmaps and no clips, so each further level's mesh goes back on its own node. */

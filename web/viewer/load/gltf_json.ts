@@ -23,7 +23,7 @@ export interface GltfAnimation {
   name?: string;
   channels: GltfChannel[];
   samplers: { input: number; output: number; interpolation?: string }[];
-  extras?: { loop?: boolean };
+  extras?: { loop?: boolean; unity?: { clip?: string; source?: string } };
 }
 
 export interface GltfJson {

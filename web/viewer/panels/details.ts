@@ -1,6 +1,6 @@
-import { Color, Euler, type Material, MathUtils, type Mesh, Texture, Vector3 } from "three";
+import { Color, Euler, type Material, MathUtils, type Mesh, Quaternion, Texture, Vector3 } from "three";
 import { button, type Child, counted, el, fill, paged, slider } from "../../ui/dom";
-import { icon, rootIcon } from "../../ui/icons";
+import { icon, kindIcon } from "../../ui/icons";
 import { type Item, materialsOf, pathOf, trianglesOf } from "../content";
 import type { Output } from "../output";
 import type { Avatar } from "../scene/avatar";
@@ -41,9 +41,11 @@ function materialList(meshes: Mesh[]): HTMLElement {
 }
 
 function placeOf({ object }: Item): object {
-  const { x, y, z } = new Euler().setFromQuaternion(object.quaternion, "YXZ");
+  const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
+  object.matrixWorld.decompose(position, rotation, scale);
+  const { x, y, z } = new Euler().setFromQuaternion(rotation, "YXZ");
   const degrees = [x, y, z].map((angle) => Number(MathUtils.radToDeg(angle).toFixed(2)));
-  return { Position: object.position.toArray(), "Rotation, °": degrees, Scale: object.scale.toArray() };
+  return { Position: position.toArray(), "Rotation, °": degrees, Scale: scale.toArray() };
 }
 
 function morphNames({ meshes }: Item): [string, number][] {
@@ -66,7 +68,7 @@ export class DetailsPanel {
     const problems = [...world.files.problems];
     fill(
       this.element,
-      el("h2", "title", rootIcon(output.kind), el("span", {}, output.name)),
+      el("h2", "title", kindIcon(output.kind), el("span", {}, output.name)),
       el("p", { className: "path", title: `From ${output.source}` }, output.file),
       problems.length > 0 &&
         section(
@@ -107,7 +109,7 @@ export class DetailsPanel {
         button("Frame", () => this.stage.frame(), "", "frame"),
         camera && button("Look through", () => this.stage.navigation.lookThrough(camera), "", "camera"),
       ),
-      section("Transform", dataTree(placeOf(item))),
+      section("In the world", dataTree(placeOf(item))),
       meshes.length > 0 && section("Mesh", el("p", {}, counted(triangles, "triangle")), materialList(meshes)),
       morphs.length > 0 &&
         section(

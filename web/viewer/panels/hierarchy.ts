@@ -89,7 +89,7 @@ export class HierarchyPanel {
   }
 
   private find(matches: ((text: string) => boolean) | undefined): void {
-    const id = this.search.value.trim();
+    const id = this.search.value.trim().toLowerCase();
     this.found = matches && this.items.filter(({ name, extras }) => matches(name) || extras.id === id);
     this.refresh();
     this.list.element.scrollTop = 0;

@@ -1,5 +1,5 @@
 import { el, searchBox } from "../../ui/dom";
-import { rootIcon } from "../../ui/icons";
+import { kindIcon } from "../../ui/icons";
 import { List } from "../../ui/list";
 import type { Output } from "../output";
 
@@ -9,19 +9,27 @@ export class OutputsPanel {
   readonly list: List<Output>;
 
   constructor(outputs: Output[], open: (output: Output) => void) {
+    const namesakes = new Map<string, number>();
+    for (const { name } of outputs) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
     this.list = new List<Output>({
       label: "Outputs",
       role: "listbox",
       rowHeight: 26,
       nothing: "No output matches.",
-      draw: ({ kind, name, source }, row) => {
-        row.title = source;
-        row.append(rootIcon(kind), el("span", "name", name), el("span", "aside", kind));
+      draw: ({ kind, name, file }, row) => {
+        row.title = file;
+        row.append(
+          kindIcon(kind),
+          el("span", "name", name),
+          el("span", "aside", (namesakes.get(name) ?? 0) > 1 ? el("bdi", {}, file) : kind),
+        );
       },
       onMove: open,
     });
     const search = searchBox("Search outputs", (matches) =>
-      this.list.show(matches ? outputs.filter(({ source, name }) => matches(`${source} ${name}`)) : outputs),
+      this.list.show(
+        matches ? outputs.filter(({ source, name, file }) => matches(`${source} ${name} ${file}`)) : outputs,
+      ),
     );
     this.list.followFrom(search);
     this.list.show(outputs);

@@ -57,6 +57,11 @@ export class Timeline {
     }
   }
 
+  play(clip: Clip): void {
+    this.choice.selectedIndex = this.clips.indexOf(clip) + 1;
+    this.choose();
+  }
+
   /** Returns whether a clip is playing. */
   advance(seconds: number): boolean {
     if (!this.isPlaying || !this.current) return false;

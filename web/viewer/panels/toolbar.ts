@@ -13,6 +13,7 @@ const switches: { setting: Switch; label: string; key?: string }[] = [
   { setting: "grid", label: "Grid", key: "g" },
   { setting: "colliders", label: "Colliders", key: "c" },
   { setting: "hidden", label: "Hidden objects", key: "i" },
+  { setting: "screen", label: "UI on the screen", key: "u" },
 ];
 
 const help = [

@@ -47,7 +47,7 @@ export class Navigation {
     this.orbit.addEventListener("change", onChange);
     canvas.addEventListener("keydown", (event) => this.onKey(event));
     canvas.addEventListener("keyup", (event) => this.onKey(event));
-    canvas.addEventListener("blur", () => this.held.clear());
+    canvas.addEventListener("blur", () => this.releaseKeys());
     this.listenInFlight(canvas);
   }
 
@@ -59,6 +59,11 @@ export class Navigation {
     this.orbit.enabled = !flies;
   }
 
+  /** The direction from the target to the camera. */
+  get side(): Vector3 {
+    return this.camera.position.clone().sub(this.orbit.target).normalize();
+  }
+
   /** Roughly what is looked at. */
   get focus(): Sphere {
     return new Sphere(this.orbit.target, 1.5 * this.distance);
@@ -66,11 +71,15 @@ export class Navigation {
 
   /** Glides to where the box fills the picture. With `from`, it jumps there and looks from that side. */
   frame(box: Box3, from?: Vector3): void {
+    const side = from?.clone().normalize() ?? this.side;
+    this.glideTo(box, side.setLength(this.distanceToSee(box, side)), from ? 0 : glideSeconds());
+  }
+
+  /** To look at the box's middle from that far off. */
+  glideTo(box: Box3, offset: Vector3, seconds = glideSeconds()): void {
     this.camera.fov = fieldOfView;
     const target = box.getCenter(new Vector3());
-    const back = (from ?? this.camera.position.clone().sub(this.orbit.target)).clone().normalize();
-    const position = target.clone().addScaledVector(back, this.distanceToSee(box, back));
-    this.glide = { position, target, left: from ? 0 : glideSeconds() };
+    this.glide = { position: target.clone().add(offset), target, left: seconds };
     this.onChange();
   }
 
@@ -116,7 +125,7 @@ export class Navigation {
     return Math.max(this.camera.position.distanceTo(this.orbit.target), 1e-4);
   }
 
-  private distanceToSee(box: Box3, back: Vector3): number {
+  distanceToSee(box: Box3, back: Vector3): number {
     const half = box.getSize(new Vector3()).multiplyScalar(0.5);
     const right = new Vector3(0, 1, 0).cross(back).normalize();
     const up = back.clone().cross(right);
@@ -150,10 +159,20 @@ export class Navigation {
     else position.subVectors(this.orbit.target, ahead);
   }
 
-  private onKey(event: KeyboardEvent): void {
+  releaseKeys(): void {
+    this.held.clear();
+  }
+
+  /** Outside the canvas, the arrows belong to whatever has the focus. */
+  onKey(event: KeyboardEvent): void {
     this.isHurried = event.shiftKey;
     if (event.type === "keyup") this.held.delete(event.code);
-    else if ((steps[event.code] || turns[event.code]) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    else if (
+      (steps[event.code] || (turns[event.code] && event.target === this.orbit.domElement)) &&
+      !event.ctrlKey &&
+      !event.metaKey &&
+      !event.altKey
+    ) {
       event.preventDefault();
       this.held.add(event.code);
       this.onChange();

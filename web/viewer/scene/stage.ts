@@ -4,6 +4,7 @@ import {
   LinearToneMapping,
   LineBasicMaterial,
   LineSegments,
+  OrthographicCamera,
   Raycaster,
   Scene,
   Vector2,
@@ -40,6 +41,20 @@ function brackets(): LineSegments {
   });
   return Object.assign(new LineSegments(new BufferGeometry().setFromPoints(points), material), { renderOrder: 1 });
 }
+
+/** The side from which a 2D scene is meant to be seen, or a lone sprite. */
+function frontOfFlat({ content, subject }: World): Vector3 | undefined {
+  const lens = content.items.find(({ camera }) => camera instanceof OrthographicCamera)?.camera;
+  const size = subject.getSize(new Vector3());
+  // Straight from above there is no way up to orbit about.
+  if (lens) return new Vector3(0, 0.001, 1).transformDirection(lens.matrixWorld);
+  return size.z < 0.02 * size.y ? new Vector3(0, 0, -1) : undefined;
+}
+
+/** Ways to look at something, for when a wall is in the way. */
+const sides = [0.3, 1.5].flatMap((y) =>
+  [0, 1, 2, 3, 4, 5].map((turn) => new Vector3(Math.sin(turn), y, Math.cos(turn)).normalize()),
+);
 
 /** The canvas. It draws only when something has changed. */
 export class Stage {
@@ -85,7 +100,10 @@ export class Stage {
     const isUpright = size.y > 0.7 * Math.max(size.x, size.z);
     // Low enough to have a sky in the picture.
     const height = world.offers.sky ? 0.34 : 0.6;
-    this.navigation.frame(world.subject, isUpright ? new Vector3(0.35, 0.18, 1) : new Vector3(0.6, height, 1));
+    this.navigation.frame(
+      world.subject,
+      frontOfFlat(world) ?? (isUpright ? new Vector3(0.35, 0.18, 1) : new Vector3(0.6, height, 1)),
+    );
     await this.change(world.firstSettings);
   }
 
@@ -109,8 +127,23 @@ export class Stage {
 
   /** Brings what is marked into the picture, or else everything. */
   frame(): void {
-    const box = this.markedBox() ?? this.world?.subject;
-    if (box) this.navigation.frame(box);
+    const box = this.markedBox();
+    if (box) this.navigation.glideTo(box, this.clearViewOf(box));
+    else if (this.world) this.navigation.frame(this.world.subject);
+  }
+
+  /** Shows a world and hands over the picture at once. */
+  async photograph<T>(world: World, use: (canvas: HTMLCanvasElement) => T): Promise<T> {
+    // The shaders of the one before serve again while it lives.
+    const before = this.world;
+    this.world = undefined;
+    await this.show(world);
+    await this.change({ grid: false, shadows: false });
+    this.draw(performance.now());
+    before?.dispose();
+    cancelAnimationFrame(this.request);
+    this.request = 0;
+    return use(this.canvas);
   }
 
   redraw(): void {
@@ -132,6 +165,22 @@ export class Stage {
     cancelAnimationFrame(this.request);
     this.renderer.dispose();
     this.renderer.forceContextLoss();
+  }
+
+  /** From the box's middle to a place that sees it: from the present side if it can, and nearer if it must. */
+  private clearViewOf(box: Box3): Vector3 {
+    const target = box.getCenter(new Vector3());
+    const own = new Set(this.marked && withAllBelow(this.marked));
+    let best = { share: -1, offset: new Vector3() };
+    for (const side of [this.navigation.side, ...sides]) {
+      const wanted = this.navigation.distanceToSee(box, side);
+      const raycaster = new Raycaster(target, side, 0, wanted);
+      const isBlocked = this.world?.nearestWall(raycaster, own);
+      const share = isBlocked ? (0.9 * raycaster.far) / wanted : 1;
+      if (share > best.share) best = { share, offset: side.clone().setLength(share * wanted) };
+      if (!isBlocked) break;
+    }
+    return best.offset;
   }
 
   private markedBox(): Box3 | undefined {
@@ -178,6 +227,7 @@ export class Stage {
       world.beforeDrawing(settings, navigation.camera, navigation.focus);
       renderer.toneMappingExposure = 2 ** settings.exposure;
       renderer.render(world.scene, navigation.camera);
+      if (settings.screen && !world.screen.isEmpty) world.screen.render(renderer, navigation.camera.aspect);
     } else renderer.render(new Scene(), navigation.camera);
     this.events.onDrawn(world?.triangles ?? 0);
     return isPosing || isMoving;

@@ -4,12 +4,13 @@ import {
   InstancedMesh,
   type Object3D,
   type PerspectiveCamera,
-  type Raycaster,
+  Raycaster,
   Scene,
   ShaderMaterial,
   SkinnedMesh,
   Sphere,
   Texture,
+  Vector3,
 } from "three";
 import { type Content, type Item, isShown, materialsOf, meshesOf } from "../content";
 import { loadEntities } from "../load/entities";
@@ -24,7 +25,9 @@ import { Drawing, isDrawn } from "./drawing";
 import { floorUnder } from "./floor";
 import { Lamps } from "./lamps";
 import type { Reflections } from "./reflections";
+import { Screen } from "./screen";
 import { Shading } from "./shading";
+import { SkeletonLines } from "./skeleton";
 import { Surroundings } from "./surroundings";
 import { TerrainLayers } from "./terrain";
 
@@ -48,6 +51,9 @@ export class World {
   readonly subject: Box3;
   readonly bounds: Sphere;
   readonly avatar: Avatar | undefined;
+  readonly hasMeshes: boolean;
+  readonly screen: Screen;
+  private readonly skeleton: SkeletonLines | undefined;
   private readonly shading = new Shading();
   private readonly terrain = new TerrainLayers();
   private readonly surroundings: Surroundings;
@@ -63,6 +69,7 @@ export class World {
     const world = new World(content, files);
     await world.shading.apply(content, files);
     await world.terrain.apply(content.items, files);
+    await world.screen.load(files);
     await world.surroundings.load(files, world.lamps.sunDirection);
     // Last, since it groups meshes by the materials that they have by now.
     world.drawing = new Drawing(content);
@@ -76,6 +83,10 @@ export class World {
   ) {
     this.avatar = content.vrm && new Avatar(content.vrm);
     prepare(content);
+    this.hasMeshes = content.items.some(({ meshes }) => meshes.length);
+    this.screen = new Screen(content.items);
+    this.skeleton = this.hasMeshes ? undefined : new SkeletonLines(content.items);
+    if (this.skeleton) this.scene.add(this.skeleton.lines);
     const { all, subject } = extentOf(content.items);
     this.subject = subject;
     this.bounds = all.getBoundingSphere(new Sphere());
@@ -99,6 +110,7 @@ export class World {
       grid: true,
       colliders: items.some(({ collider }) => collider),
       hidden: items.some(({ isHidden }) => isHidden),
+      screen: !this.screen.isEmpty,
     };
   }
 
@@ -106,7 +118,7 @@ export class World {
   get firstSettings(): Partial<Settings> {
     const isLit = this.shading.hasBake || this.lamps.sources.some(({ lamp }) => isShown(lamp));
     const shadows = !isLit || this.lamps.sun?.extras.light?.shadows !== "off";
-    return { sceneLighting: isLit, grid: !isLit, shadows, level: -1 };
+    return { sceneLighting: isLit, grid: !isLit, shadows, level: -1, screen: !this.hasMeshes };
   }
 
   get triangles(): number {
@@ -133,6 +145,8 @@ export class World {
   changed(): void {
     this.content.root.updateMatrixWorld();
     this.drawing?.invalidate();
+    this.skeleton?.update();
+    this.screen.invalidate();
   }
 
   beforeDrawing(settings: Settings, camera: PerspectiveCamera, focus: Sphere): void {
@@ -142,9 +156,25 @@ export class World {
     this.surroundings.placeFog(this.scene, settings, this.subject.distanceToPoint(camera.position));
   }
 
-  pick(raycaster: Raycaster): Item | undefined {
+  /** What hides the ray's origin from its far end. The ray is cut short to it. */
+  nearestWall(raycaster: Raycaster, ignored: Set<Item>): Item | undefined {
+    // Only the faces that are turned to the eye hide anything, so it looks from there.
+    const { ray, far } = raycaster;
+    const back = new Raycaster(ray.at(far, new Vector3()), ray.direction.clone().negate(), 0, far);
+    const others = this.content.items.filter((item) => !ignored.has(item));
+    let wall: Item | undefined;
+    for (let hit = this.pick(back, others); hit; hit = this.pick(back, others)) {
+      wall = hit;
+      raycaster.far = far - back.far;
+      Object.assign(back, { near: back.far + far / 100, far });
+    }
+    return wall;
+  }
+
+  /** The ray is cut short to what it meets. */
+  pick(raycaster: Raycaster, among = this.content.items): Item | undefined {
     let picked: Item | undefined;
-    for (const item of this.content.items)
+    for (const item of among)
       for (const mesh of item.meshes) {
         if (!isDrawn(mesh)) continue;
         if (mesh instanceof SkinnedMesh) Object.assign(mesh, { boundingBox: null, boundingSphere: null });
@@ -169,7 +199,15 @@ export class World {
     const geometries = meshes.map(({ geometry }) => geometry);
     const buffers = meshes.flatMap((mesh) => (mesh instanceof SkinnedMesh ? [mesh.skeleton] : []));
     const batches = meshes.filter((mesh) => mesh instanceof InstancedMesh);
-    for (const held of new Set([...materials, ...textures, ...geometries, ...buffers, ...batches, this.lamps]))
+    for (const held of new Set([
+      ...materials,
+      ...textures,
+      ...geometries,
+      ...buffers,
+      ...batches,
+      this.lamps,
+      this.screen,
+    ]))
       held?.dispose();
   }
 }

@@ -1,8 +1,7 @@
-import type { Problem } from "../core";
 import { button, type Child, el, messageOf } from "../ui/dom";
 import { problemList } from "./problems";
 
-export type OnProgress = (done: number, total: number) => void;
+import type { OnProgress, Problem } from "./source";
 
 /** Work failed for these reasons. */
 export class Failure extends Error {
@@ -17,6 +16,19 @@ function showDialog(title: string, ...content: Child[]): HTMLDialogElement {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** A dialog that has only to be read. */
+export function tell(title: string, content: Child): void {
+  const notice = showDialog(
+    title,
+    content,
+    el(
+      "div",
+      "actions end",
+      button("Close", () => notice.close()),
+    ),
+  );
 }
 
 /** Shows the work's progress, with a way to cancel. It gives nothing if that was used, or if the work failed. */
@@ -47,15 +59,7 @@ export async function task<T>(
   } catch (error) {
     if (!dialog.open) return;
     const problems = error instanceof Failure ? error.problems : [{ code: "", asset: "", message: messageOf(error) }];
-    const notice = showDialog(
-      "That did not work",
-      problemList(problems),
-      el(
-        "div",
-        "actions end",
-        button("Close", () => notice.close()),
-      ),
-    );
+    tell("That did not work", problemList(problems));
   } finally {
     dialog.close();
   }

@@ -1,5 +1,5 @@
-import type { Problem } from "../core";
 import { type Child, el, paged } from "../ui/dom";
+import type { Problem } from "./source";
 
 export function problemList(problems: Problem[]): Child {
   const row = ({ code, asset, message }: Problem) =>

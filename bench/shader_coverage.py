@@ -63,7 +63,8 @@ def make_project(source: Path, project: Path, seen: set[bytes]) -> dict[str, Pat
             copy = project / file.relative_to(source)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
-    shaders, scene = {}, HEADER
+    shaders: dict[str, Path] = {}
+    scene = HEADER
     for file in sorted(project.rglob("*")):
         if file.suffix.lower() not in SHADERS or not file.is_file() or file.read_bytes() in seen:
             continue

@@ -28,7 +28,8 @@ void add_convert(Command& program) {
     command.option("--thumbnail", options.thumbnail, "A VRM's picture: an image file, or none");
     command.option("--combine", options.combine, "Put all selected roots in one scene of this name");
     command.flag("--grid", options.grid, "With --combine, lay the roots out side by side");
-    command.option("--object", options.objects, "Take out each object of this name, path or id as a prefab (repeatable)");
+    command.option("--object", options.objects,
+                   "Take out each object of this name, path or id as a prefab (repeatable)");
     command.choice("--lod", options.lod, {{"first", Lod::first}, {"all", Lod::all}},
                    "Levels of detail (default: first; all for entities)");
     command.flag("--instancing", options.instancing, "Write repeated meshes as EXT_mesh_gpu_instancing");

@@ -5,12 +5,15 @@ namespace {
 
 void add_list(Command command) {
     const auto arguments = with_inputs<std::pair<ListFilter, bool>>(command);
-    command.option("--class", arguments->options.first.classes, "Only this class, kind of root or extension, such as Mesh, model or .png (repeatable)");
+    command.option("--class", arguments->options.first.classes,
+                   "Only this class, kind of root or extension, such as Mesh, model or .png (repeatable)");
     command.size("--min-size", arguments->options.first.min_size, "Only what is at least this large, such as 1MB");
     command.flag("--json", arguments->options.second, "Print JSON");
     command.on_run([arguments] {
         const auto& [filter, as_json] = arguments->options;
-        return conclude(list_matching(arguments->inputs, filter, as_json ? PrintFormat::json : PrintFormat::text, print_result), arguments->manner);
+        return conclude(
+            list_matching(arguments->inputs, filter, as_json ? PrintFormat::json : PrintFormat::text, print_result),
+            arguments->manner);
     });
 }
 

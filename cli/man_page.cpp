@@ -52,7 +52,8 @@ unprefab view out
 
 std::string roff(std::string_view text) {
     std::string escaped = "\\&";
-    for (const char c : text) escaped += c == '-' ? "\\-" : c == '\\' ? "\\e" : std::string(1, c);
+    // A long list of choices may be broken after a bar.
+    for (const char c : text) escaped += c == '-' ? "\\-" : c == '\\' ? "\\e" : c == '|' ? "|\\:" : std::string(1, c);
     return escaped;
 }
 

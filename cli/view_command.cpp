@@ -40,7 +40,9 @@ int view(const Inputs& inputs, const ViewOptions& options) {
         const Gallery& gallery = routes.gallery();
         if (gallery.roots() != "[]" || gallery.assets() != "[]") serve_and_open({.gallery = &routes}, options);
         Outcome outcome = gallery.outcome();
-        if (outcome.errors.empty()) outcome.errors = {{"no-match", first, "it is no output of `convert`, and holds nothing of Unity's to show"}};
+        if (outcome.errors.empty())
+            outcome.errors = {
+                {"no-match", first, "it is no output of `convert`, and holds nothing of Unity's to show"}};
         return conclude(outcome, {});
     } catch (const std::runtime_error& error) {
         return conclude({.errors = {{"read-failed", first, error.what()}}}, {});

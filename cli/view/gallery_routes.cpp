@@ -21,7 +21,8 @@ std::string line_of(const Json& json) {
 
 Json rows_of(const std::vector<Problem>& problems) {
     Json rows = Json::array();
-    for (const auto& [code, asset, message] : problems) rows.push_back({{"code", code}, {"asset", asset}, {"message", message}});
+    for (const auto& [code, asset, message] : problems)
+        rows.push_back({{"code", code}, {"asset", asset}, {"message", message}});
     return rows;
 }
 
@@ -45,8 +46,10 @@ std::string parcel_of(const std::function<Outcome(const std::string& folder)>& w
     });
     fs::permissions(folder, fs::perms::owner_all);
     const Outcome outcome = write(slashed_text_of(folder));
-    Json head{{"first", outcome.files.empty() ? "" : outcome.files.front()}, {"errors", rows_of(outcome.errors)},
-              {"warnings", rows_of(outcome.warnings)}, {"files", Json::array()}};
+    Json head{{"first", outcome.files.empty() ? "" : outcome.files.front()},
+              {"errors", rows_of(outcome.errors)},
+              {"warnings", rows_of(outcome.warnings)},
+              {"files", Json::array()}};
     std::vector<fs::path> files;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
         const std::string path = slashed_text_of(entry.path().lexically_relative(folder));
@@ -64,8 +67,10 @@ std::string parcel_of(const std::function<Outcome(const std::string& folder)>& w
 
 std::string GalleryRoutes::description() const {
     Json json{{"name", slashed_text_of(fs::weakly_canonical(path_from(inputs_.paths.front())).filename())},
-              {"errors", rows_of(gallery_.outcome().errors)}, {"warnings", rows_of(gallery_.outcome().warnings)}};
-    for (const FormatInfo& format : formats()) json["formats"].push_back({{"name", format.name}, {"extension", format.extension}});
+              {"errors", rows_of(gallery_.outcome().errors)},
+              {"warnings", rows_of(gallery_.outcome().warnings)}};
+    for (const FormatInfo& format : formats())
+        json["formats"].push_back({{"name", format.name}, {"extension", format.extension}});
     return line_of(json);
 }
 
@@ -76,7 +81,8 @@ std::optional<std::string> GalleryRoutes::answer(std::string_view path, std::str
         return parcel_of([&](const std::string& folder) { return take_out(inputs_, options_in(query), folder); });
     if (path != "/gallery/preview" && path != "/gallery/thumbnail") return std::nullopt;
     const size_t entry = std::strtoull(std::string(query).c_str(), nullptr, 10);
-    return parcel_of([&](const std::string& folder) { return gallery_.preview(entry, path == "/gallery/thumbnail", folder); });
+    return parcel_of(
+        [&](const std::string& folder) { return gallery_.preview(entry, path == "/gallery/thumbnail", folder); });
 }
 
 } // namespace unprefab::cli

@@ -6,7 +6,8 @@
 
 namespace unprefab::cli {
 
-/// Answers the browser's questions about inputs that have not been converted. Nothing that it writes outlasts an answer.
+/// Answers the browser's questions about inputs that have not been converted. Nothing that it writes outlasts an
+/// answer.
 class GalleryRoutes {
 public:
     explicit GalleryRoutes(const Inputs& inputs) : inputs_(inputs), gallery_(inputs) {}

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 /// The members that name a file which the viewer reads, from the output folder.
-constexpr std::string_view side_file_keys[] = {"color", "color_map", "cubemap", "font_file", "image", "light_probes", "mesh", "weight_maps"};
+constexpr std::string_view side_file_keys[] = {"color", "color_map",    "cubemap", "font_file",
+                                               "image", "light_probes", "mesh",    "weight_maps"};
 
 /// The extension, in lower case.
 std::string kind_of(const fs::path& file) {
@@ -72,7 +73,8 @@ std::string slashed_text_of(const fs::path& path) {
 bool is_output(const std::string& path) {
     const fs::path place = path_from(path);
     // An Addressables catalog is JSON, as an entity list is, and many a mod has a manifest of its own.
-    if (!fs::is_directory(place)) return is_viewable(place) && !slashed_text_of(place.filename()).starts_with("catalog");
+    if (!fs::is_directory(place))
+        return is_viewable(place) && !slashed_text_of(place.filename()).starts_with("catalog");
     std::ifstream manifest(place / "manifest.json");
     const auto is_kept = [](int depth, Json::parse_event_t, const Json&) { return depth < 2; };
     return manifest && Json::parse(manifest, is_kept, false).contains("outputs");

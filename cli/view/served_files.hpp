@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
-#include <mutex>
 
 namespace unprefab::cli {
 

@@ -71,7 +71,8 @@ private:
         const std::string path = decoded(target.substr(0, target.find('?')));
         for (const ViewerPart& part : viewer_parts)
             if (path == part.path) return send_text(http::status::ok, part.bytes(), part.type);
-        if (site_.gallery) return answer_about_inputs(path, target.substr(std::min(target.find('?'), target.size() - 1) + 1));
+        if (site_.gallery)
+            return answer_about_inputs(path, target.substr(std::min(target.find('?'), target.size() - 1) + 1));
         if (path == "/viewed.json") return send_text(http::status::ok, site_.files->description(), "application/json");
         const auto file = path.starts_with('/') ? site_.files->find(path.substr(1)) : std::nullopt;
         http::response<http::file_body> response;
@@ -82,7 +83,8 @@ private:
     }
 
     void answer_about_inputs(const std::string& path, const std::string& query) {
-        if (path == "/viewed.json") return send_text(http::status::ok, site_.gallery->description(), "application/json");
+        if (path == "/viewed.json")
+            return send_text(http::status::ok, site_.gallery->description(), "application/json");
         // Another site could not read the answer, but could keep this computer busy.
         if (const auto asker = request_["Sec-Fetch-Site"]; !asker.empty() && asker != "same-origin")
             return send_text(http::status::forbidden, "Use the address that was printed.\n");

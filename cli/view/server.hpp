@@ -1,7 +1,7 @@
 #pragma once
 
-#include "served_files.hpp"
 #include "gallery_routes.hpp"
+#include "served_files.hpp"
 
 #include <functional>
 

@@ -172,7 +172,8 @@ struct ListFilter {
 };
 
 /// As `list`, but only what passes the filter.
-UNPREFAB_API Outcome list_matching(const Inputs& inputs, const ListFilter& filter, PrintFormat format, const Print& print);
+UNPREFAB_API Outcome list_matching(const Inputs& inputs, const ListFilter& filter, PrintFormat format,
+                                   const Print& print);
 /// Prints only the `roots` array of that JSON, in one piece. It spares reading the name of every object.
 UNPREFAB_API Outcome list_roots(const Inputs& inputs, const Print& print);
 

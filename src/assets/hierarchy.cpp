@@ -167,7 +167,8 @@ void Hierarchy::keep_only(ObjectIndex object, const Component* player) {
     has_settings_ = false;
     for (ObjectIndex index = 0; index < objects_.size(); ++index) {
         if (index >= object && index < objects_[object].subtree_end) continue;
-        objects_[index].components = player && player->owner == index ? std::span(player, 1) : std::span<const Component>();
+        objects_[index].components =
+            player && player->owner == index ? std::span(player, 1) : std::span<const Component>();
         objects_[index].is_active_self = true;
     }
     objects_[object].is_active_self = true;

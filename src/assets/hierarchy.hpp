@@ -95,7 +95,7 @@ public:
         components_[&component - components_.data()].is_switched_on = is_enabled;
     }
 
-/// Takes away the scene's settings, and the components of all but `object` and its descendants. `player`, which may
+    /// Takes away the scene's settings, and the components of all but `object` and its descendants. `player`, which may
     /// be null, stays too.
     void keep_only(ObjectIndex object, const Component* player);
 

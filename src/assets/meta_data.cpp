@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include "storage/volume.hpp"
+
 #include <algorithm>
 #include <string>
 #include <vector>

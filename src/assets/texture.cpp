@@ -275,7 +275,8 @@ std::pair<int, int> size_within(int width, int height, int max_size) {
 Texture load_texture(const Library& library, ObjectKey key) {
     const Asset& asset = *key.asset;
     // A game's copy of Unity's own assets holds only those that the game uses.
-    if (!asset.data || (asset.built_in != BuiltIn::no && !library.objects(asset).find(key.id))) return built_in_texture(key);
+    if (!asset.data || (asset.built_in != BuiltIn::no && !library.objects(asset).find(key.id)))
+        return built_in_texture(key);
     return in_file(asset.source, [&] {
         if (library.format(asset) == AssetFormat::other) return texture_of_file(library, asset);
         return texture_of_object(library, key);

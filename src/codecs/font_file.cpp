@@ -1,6 +1,7 @@
 #include "codecs/font_file.hpp"
 
 #include "base/error.hpp"
+
 #include <algorithm>
 #include <freetype/freetype.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/math.hpp"
+
 #include <memory>
 #include <optional>
 #include <vector>

@@ -4,6 +4,7 @@
 #include "convert/viewpoint.hpp"
 
 #include "formats/value_math.hpp"
+
 #include <glm/trigonometric.hpp>
 
 namespace unprefab {
@@ -22,8 +23,8 @@ void convert_camera(SceneBuilder& builder, const Component& component) {
     camera.depth = finite_or_zero(fields["m_Depth"].real());
     camera.has_target_texture = !Reference::of(fields["m_TargetTexture"]).is_null();
     constexpr int64_t solid_color = 2;
-    if (fields["m_ClearFlags"].integer() == solid_color)
-        camera.background = finite_or_zero(srgb_to_linear(Vec3(color_of(fields["m_BackGroundColor"]))));
+    camera.shows_sky = fields["m_ClearFlags"].integer() != solid_color;
+    camera.background = finite_or_zero(srgb_to_linear(Vec3(color_of(fields["m_BackGroundColor"]))));
     const NodeIndex node = add_viewpoint(builder, component, "camera");
     builder.scene.nodes[node].camera = builder.scene.cameras.size();
     builder.scene.cameras.push_back(camera);

@@ -64,7 +64,7 @@ std::shared_ptr<const Attachment> Context::attach_image(std::string_view name, s
 }
 
 std::string Context::claim_path(const std::string& path, ByteSpan content) {
-    const std::pair claim(path, hash64(content));
+    std::pair claim(path, hash64(content));
     if (state_->claimed_paths.get(lower_case(path), [&] { return claim; }) == claim) return path;
     const size_t dot = path.size() - extension_of(path).size();
     return fmt::format("{}-{:010x}{}", path.substr(0, dot), Stamp{claim.second}.add(path).value >> 24,

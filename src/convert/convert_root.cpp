@@ -3,14 +3,15 @@
 #include "assets/prefab/prefabs.hpp"
 #include "convert/families.hpp"
 #include "convert/id_registry.hpp"
-#include "convert/mesh/mesh.hpp"
 #include "convert/lone_object.hpp"
+#include "convert/mesh/mesh.hpp"
 
 namespace unprefab {
 
 Hierarchy load_hierarchy(Context& context, const Root& root) {
     const bool is_in_scene = (root.part ? root.part->holder : root.kind) == RootKind::scene;
-    Hierarchy hierarchy = is_in_scene ? context.prefabs.load_scene(*root.key.asset) : context.prefabs.load_prefab(root.key);
+    Hierarchy hierarchy =
+        is_in_scene ? context.prefabs.load_scene(*root.key.asset) : context.prefabs.load_prefab(root.key);
     if (root.part) isolate_object(hierarchy, root.part->object);
     return hierarchy;
 }

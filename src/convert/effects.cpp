@@ -9,6 +9,7 @@
 #include "convert/safe_numbers.hpp"
 #include "convert/side_files.hpp"
 #include "convert/source_asset.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

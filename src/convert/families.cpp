@@ -26,6 +26,7 @@
 #include "convert/text/texts.hpp"
 #include "convert/ui/ui.hpp"
 #include "convert/unused_settings.hpp"
+
 #include <algorithm>
 #include <variant>
 

@@ -2,6 +2,7 @@
 
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
+
 #include <glm/gtc/quaternion.hpp>
 
 namespace unprefab {
@@ -56,10 +57,9 @@ void read_configurable(Value fields, Joint& joint) {
         return Freedom{static_cast<Freedom::Motion>(bounded(fields[motion], 2, 0, 2)), limits,
                        force_of(drive["positionSpring"]), force_of(drive["positionDamper"])};
     };
-    const Vec2 turns[] = {
-        twist_limits(fields["m_LowAngularXLimit"], fields["m_HighAngularXLimit"]),
-        both_ways(angle_of(fields["m_AngularYLimit"]["limit"])),
-        both_ways(angle_of(fields["m_AngularZLimit"]["limit"]))};
+    const Vec2 turns[] = {twist_limits(fields["m_LowAngularXLimit"], fields["m_HighAngularXLimit"]),
+                          both_ways(angle_of(fields["m_AngularYLimit"]["limit"])),
+                          both_ways(angle_of(fields["m_AngularZLimit"]["limit"]))};
     for (int axis = 0; axis < 3; ++axis) {
         const char name = "XYZ"[axis];
         joint.linear[axis] =
@@ -90,10 +90,9 @@ void convert_joint(SceneBuilder& builder, const Component& component) {
         joint.angular.fill({free});
     }
     if (component.class_id == ClassId::character_joint)
-        joint.angular = {
-            {{limited, twist_limits(fields["m_LowTwistLimit"], fields["m_HighTwistLimit"])},
-             {limited, both_ways(angle_of(fields["m_Swing1Limit"]["limit"]))},
-             {limited, both_ways(angle_of(fields["m_Swing2Limit"]["limit"]))}}};
+        joint.angular = {{{limited, twist_limits(fields["m_LowTwistLimit"], fields["m_HighTwistLimit"])},
+                          {limited, both_ways(angle_of(fields["m_Swing1Limit"]["limit"]))},
+                          {limited, both_ways(angle_of(fields["m_Swing2Limit"]["limit"]))}}};
     // The axis of a turn goes the other way in a mirror, and the angles stay.
     const Vec3 axis = -builder.mirror(finite_or_zero(vec3_of(fields["m_Axis"], {1, 0, 0})));
     const Vec3 second =
@@ -109,8 +108,11 @@ void convert_wheel(SceneBuilder& builder, const Component& component) {
     const float scale = finite_or_zero(glm::length(Vec3(builder.world(component.owner)[1])));
     const Value spring = fields["m_SuspensionSpring"];
     const float travel = scale * force_of(fields["m_SuspensionDistance"]);
-const Wheel wheel{builder.add_helper(component, "wheel"), scale * force_of(fields["m_Radius"]),
-                      travel, travel * (1 - bounded(spring["targetPosition"], 0.5F, 0, 1)), force_of(spring["spring"]),
+    const Wheel wheel{builder.add_helper(component, "wheel"),
+                      scale * force_of(fields["m_Radius"]),
+                      travel,
+                      travel * (1 - bounded(spring["targetPosition"], 0.5F, 0, 1)),
+                      force_of(spring["spring"]),
                       force_of(spring["damper"])};
     builder.scene.nodes[wheel.node].local.position = builder.mirror(finite_or_zero(vec3_of(fields["m_Center"])));
     builder.scene.wheels.push_back(wheel);

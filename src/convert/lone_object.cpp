@@ -19,7 +19,8 @@ ObjectIndex top_of_rig(const Hierarchy& hierarchy, ObjectIndex object) {
         if (!skin) continue;
         for (const Value reference : skin->fields["m_Bones"])
             for (const ObjectIndex bone = hierarchy.object_at(*skin, reference);
-                 bone != no_object && (bone < top || bone >= hierarchy[top].subtree_end) && hierarchy[top].parent != no_object;)
+                 bone != no_object && (bone < top || bone >= hierarchy[top].subtree_end) &&
+                 hierarchy[top].parent != no_object;)
                 top = hierarchy[top].parent;
     }
     for (ObjectIndex above = top; top != object && above != no_object; above = hierarchy[above].parent)
@@ -56,14 +57,16 @@ void cut_out_object(const Hierarchy& hierarchy, ObjectIndex object, bool keeps_o
                 float* value = &keys.values[first];
                 const Vec3 vector(value[0], value[1], value[2]);
                 const Transform key = placed_in(above, {vector, Quat(is_rotation ? value[3] : 1, vector), vector});
-                const Vec4 placed = is_rotation ? Vec4(key.rotation.x, key.rotation.y, key.rotation.z, key.rotation.w)
-                                                : Vec4(track.property == Track::Property::scale ? key.scale : key.position, 0);
+                const Vec4 placed = is_rotation
+                                        ? Vec4(key.rotation.x, key.rotation.y, key.rotation.z, key.rotation.w)
+                                        : Vec4(track.property == Track::Property::scale ? key.scale : key.position, 0);
                 std::copy_n(&placed[0], is_rotation ? 4 : 3, value);
             }
             track.keys = std::make_shared<const Keys>(std::move(keys));
         }
     // An instance around the object has lost its other parts.
-    std::erase_if(scene.prefab_instances, [&](const PrefabInstance& instance) { return !is_below(scene, instance.node, object); });
+    std::erase_if(scene.prefab_instances,
+                  [&](const PrefabInstance& instance) { return !is_below(scene, instance.node, object); });
     scene.environments.clear();
     reorder_nodes(scene, depth_first_order(scene, {&top, 1}));
 }

@@ -90,7 +90,8 @@ PermanentId derived_id(const Asset& asset, std::span<const int64_t> chain) {
 
 bool may_have_id(const Hierarchy& hierarchy, ObjectIndex object, const PermanentId& id) {
     std::string name(hierarchy[object].name);
-    return derived_id(hierarchy.asset(), hierarchy.id_chain(hierarchy[object].entry)) == id || take_id_from(name) == id ||
+    return derived_id(hierarchy.asset(), hierarchy.id_chain(hierarchy[object].entry)) == id ||
+           take_id_from(name) == id ||
            std::ranges::any_of(hierarchy[object].components, [&](const Component& component) {
                return component.class_id == ClassId::mono_behaviour && id_in_script(component.fields) == id;
            });

@@ -4,6 +4,7 @@
 
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

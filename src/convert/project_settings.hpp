@@ -2,6 +2,7 @@
 
 #include "base/math.hpp"
 #include "convert/context.hpp"
+
 #include <array>
 
 namespace unprefab {

@@ -6,6 +6,7 @@
 #include "scene/permanent_id.hpp"
 
 #include "convert/families.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

@@ -5,6 +5,7 @@
 #include "unprefab/unprefab.hpp"
 
 #include "destinations/linked_run.hpp"
+
 #include <span>
 
 namespace unprefab {

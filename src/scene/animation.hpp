@@ -5,6 +5,7 @@
 #include "scene/source_asset.hpp"
 
 #include "scene/attachment.hpp"
+
 #include <memory>
 
 namespace unprefab {

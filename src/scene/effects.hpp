@@ -6,6 +6,7 @@
 #include "scene/node_index.hpp"
 
 #include "scene/source_asset.hpp"
+
 #include <optional>
 
 namespace unprefab {

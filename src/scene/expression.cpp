@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "scene/material.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

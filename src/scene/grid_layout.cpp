@@ -27,11 +27,13 @@ std::map<NodeIndex, Footprint> footprints_of_tops(const Scene& scene) {
         Footprint& footprint = footprints[top];
         if (!node.mesh) continue;
         const Skin* skin = node.skin ? &scene.skins[*node.skin] : nullptr;
-        const Mat4 world = skin && !skin->joints.empty() ? worlds[skin->joints[0]] * skin->inverse_bind_matrices[0] : worlds[index];
+        const Mat4 world =
+            skin && !skin->joints.empty() ? worlds[skin->joints[0]] * skin->inverse_bind_matrices[0] : worlds[index];
         for (const Vec3& position : scene.meshes[*node.mesh].geometry->positions) {
             const Vec3 point(world * Vec4(position, 1));
             if (!is_finite(point)) continue;
-            footprint = {glm::min(footprint.low, Vec2(point.x, point.z)), glm::max(footprint.high, Vec2(point.x, point.z))};
+            footprint = {glm::min(footprint.low, Vec2(point.x, point.z)),
+                         glm::max(footprint.high, Vec2(point.x, point.z))};
         }
     }
     return footprints;
@@ -56,7 +58,8 @@ void lay_out_on_grid(Scene& scene) {
         return std::accumulate(sizes.begin(), sizes.begin() + static_cast<ptrdiff_t>(index), sizes[index] / 2);
     };
     for (size_t cell = 0; const auto& [top, footprint] : footprints) {
-        const Vec2 shift = Vec2(middle_of(widths, cell % side), middle_of(depths, cell / side)) - (footprint.low + footprint.high) / 2.0F;
+        const Vec2 shift = Vec2(middle_of(widths, cell % side), middle_of(depths, cell / side)) -
+                           (footprint.low + footprint.high) / 2.0F;
         scene.nodes[top].local.position += Vec3(shift.x, 0, shift.y);
         ++cell;
     }

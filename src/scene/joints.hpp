@@ -2,6 +2,7 @@
 
 #include "base/math.hpp"
 #include "scene/node_index.hpp"
+
 #include <array>
 #include <optional>
 

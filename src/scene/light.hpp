@@ -2,6 +2,7 @@
 
 #include "base/math.hpp"
 #include "scene/source_asset.hpp"
+
 #include <optional>
 
 namespace unprefab {
@@ -47,8 +48,9 @@ struct Camera {
     uint32_t culling_mask = UINT32_MAX;
     /// The camera with the highest is drawn last.
     float depth = 0;
-    /// Set when it clears to a colour, and not to the sky.
-    std::optional<Vec3> background;
+    /// What it clears to where it shows no sky, or the scene has none.
+    Vec3 background{0};
+    bool shows_sky = true;
     bool has_target_texture = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/scene.hpp"
+
 #include <functional>
 #include <span>
 

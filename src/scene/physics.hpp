@@ -4,6 +4,7 @@
 #include "scene/node_index.hpp"
 
 #include "scene/prefab_instance.hpp"
+
 #include <optional>
 
 namespace unprefab {

@@ -3,6 +3,7 @@
 #include "base/math.hpp"
 #include "scene/node_index.hpp"
 #include "scene/prefab_instance.hpp"
+
 #include <vector>
 
 namespace unprefab {

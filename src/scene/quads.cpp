@@ -1,6 +1,7 @@
 #include "scene/quads.hpp"
 
 #include "scene/mirror.hpp"
+
 #include <algorithm>
 #include <numbers>
 #include <utility>

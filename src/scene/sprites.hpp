@@ -2,6 +2,7 @@
 
 #include "scene/material.hpp"
 #include "scene/node_index.hpp"
+
 #include <memory>
 #include <vector>
 

@@ -2,6 +2,7 @@
 
 #include "scene/prefab_instance.hpp"
 #include "scene/sprites.hpp"
+
 #include <array>
 
 namespace unprefab {

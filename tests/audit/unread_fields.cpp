@@ -10,6 +10,7 @@
 #include "formats/arena.hpp"
 
 #include "convert/project_settings.hpp"
+
 #include <algorithm>
 #include <cstdio>
 #include <map>
@@ -120,6 +121,7 @@ private:
         if (field.key.is_read || field.values.empty()) return printed;
         constexpr size_t most_values = 4;
         std::vector<std::pair<size_t, std::string>> counts;
+        counts.reserve(field.values.size());
         for (const auto& [value, times] : field.values) counts.emplace_back(times, value);
         std::ranges::sort(counts, std::greater());
         fmt::print("{}\t{}", owner, path);

@@ -100,7 +100,12 @@ def test_the_character_opens_first_and_a_file_of_clips_shows_its_skeleton(projec
     moves = project.asset("Assets/Actions.prefab")
     top = moves.thing("Actions")
     moves.thing("Hand", moves.thing("Arm", top), position=(0, 1, 0))
-    moves.component(top, "Animation", 111, m_Animations=[clip(project, "Wave", m_PositionCurves=[line("Arm", (0, 0, 0), (0, 1, 0))])])
+    moves.component(
+        top,
+        "Animation",
+        111,
+        m_Animations=[clip(project, "Wave", m_PositionCurves=[line("Arm", (0, 0, 0), (0, 1, 0))])],
+    )
     project.asset("Assets/Hero.prefab").thing("Hero", mesh=CUBE)
     page = view(unprefab.convert(project).folder)
     screen.expect_title("Hero")
@@ -111,7 +116,13 @@ def test_the_character_opens_first_and_a_file_of_clips_shows_its_skeleton(projec
 
 
 def test_keys_work_after_a_search_and_after_choosing_a_clip(project, unprefab, screen, view):
-    rig(project, *(clip(project, name, m_PositionCurves=[line("Arm", (0, 0, 0), (0, 1, 0))], m_WrapMode=2) for name in ("Bob", "Fly")))
+    rig(
+        project,
+        *(
+            clip(project, name, m_PositionCurves=[line("Arm", (0, 0, 0), (0, 1, 0))], m_WrapMode=2)
+            for name in ("Bob", "Fly")
+        ),
+    )
     page = view(unprefab.convert(project).folder)
     screen.select("Hand")
     before = screen.picture()
@@ -123,7 +134,7 @@ def test_keys_work_after_a_search_and_after_choosing_a_clip(project, unprefab, s
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     page.keyboard.press("f")
     page.keyboard.press(" ")
-    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     expect(choice).to_have_value("Bob")
 
 

@@ -27,7 +27,9 @@ class Firefox:
         self.find("//button[starts-with(., 'Convert all')]").click()
         self.find("//*[@class='figures' and .='12 triangles']")
         self.find("//button[.='All as zip']").click()
-        whole = Wait(self.driver, PATIENCE).until(lambda _: list(filter(zipfile.is_zipfile, self.downloads.glob("*.zip"))))
+        whole = Wait(self.driver, PATIENCE).until(
+            lambda _: list(filter(zipfile.is_zipfile, self.downloads.glob("*.zip")))
+        )
         with zipfile.ZipFile(whole[0]) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 
@@ -46,9 +48,18 @@ def firefox(tmp_path):
         "network.dns.disabled": "true",
     }
     (tmp_path / "profile").mkdir()
-    (tmp_path / "profile/user.js").write_text("".join(f'user_pref("{key}", {value});\n' for key, value in settings.items()))
+    (tmp_path / "profile/user.js").write_text(
+        "".join(f'user_pref("{key}", {value});\n' for key, value in settings.items())
+    )
     # Without a screen it has no WebGL.
-    command = ["xvfb-run", "--auto-servernum", shutil.which("firefox-esr"), "--marionette", "--profile", tmp_path / "profile"]
+    command = [
+        "xvfb-run",
+        "--auto-servernum",
+        shutil.which("firefox-esr"),
+        "--marionette",
+        "--profile",
+        tmp_path / "profile",
+    ]
     with subprocess.Popen(command):
         driver = Marionette(port=port)
         driver.start_session(timeout=PATIENCE)

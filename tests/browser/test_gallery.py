@@ -56,7 +56,9 @@ def test_each_kind_has_a_picture_and_a_preview(pack, screen, view):
         page.keyboard.press("Enter")
         expect(preview).to_contain_text(words)
     screen.convert()
-    assert {"Assets/Fox.glb", "audio/Assets/Hum.wav", "texture/Assets/Flag.png", "sprite/Assets/Flag.png"} < set(screen.unzipped())
+    assert {"Assets/Fox.glb", "audio/Assets/Hum.wav", "texture/Assets/Flag.png", "sprite/Assets/Flag.png"} < set(
+        screen.unzipped()
+    )
 
 
 def test_a_search_and_a_click_give_that_one_with_the_options_chosen(pack, unprefab, screen, view):
@@ -75,8 +77,8 @@ def test_a_search_and_a_click_give_that_one_with_the_options_chosen(pack, unpref
 
 
 def test_roots_that_share_a_source_are_told_apart(corpus, screen, view):
-    page = view(corpus / "pairs/jotunn-stone/built")
-    page.get_by_role("button", name="Models").click()
+    page = view(corpus / "pairs/jotunn-stone")
+    page.get_by_role("button", name="Prefabs").click()
     rows = page.get_by_role("listbox").get_by_role("option")
     assert len(set(rows.all_text_contents())) == rows.count() > 1
     rows.nth(1).click()
@@ -88,7 +90,13 @@ def test_the_download_is_of_the_output_that_was_opened_last(pack, screen, view):
     page = view(pack.save())
     screen.convert()
     # Outputs now take for ever to load.
-    page.evaluate("() => { const get = fetch; window.fetch = (to, ...more) => window.stalls-- > 0 ? new Promise(() => {}) : get(to, ...more); window.stalls = 1 }")
+    page.evaluate(
+        """() => {
+            const get = fetch;
+            window.stalls = 1;
+            window.fetch = (to, ...more) => window.stalls-- > 0 ? new Promise(() => {}) : get(to, ...more);
+        }"""
+    )
     page.get_by_role("option", name="Hen").click()
     assert screen.download("GLB").suggested_filename == "Hen.glb"
 
@@ -119,7 +127,10 @@ def test_only_a_drawn_humanoid_has_a_vrm_button_and_all_fits_a_phone(project, sc
 
 
 def test_100000_entries_take_few_tiles(pack, screen, view):
-    rows = [{"kind": "script-data", "name": f"Item {i}", "source": "A", "holder": "A", "handle": f"A#{i}", "size": 1} for i in range(100_000)]
+    rows = [
+        {"kind": "script-data", "name": f"Item {i}", "source": "A", "holder": "A", "handle": f"A#{i}", "size": 1}
+        for i in range(100_000)
+    ]
     screen.page.route("**/gallery/assets", lambda route: route.fulfill(json=rows))
     page = view(pack.save())
     page.get_by_role("listbox").press("End")

@@ -1,6 +1,7 @@
 #include "convert/convert_root.hpp"
 #include "convert/material/project.hpp"
 
+#include <algorithm>
 #include <gmock/gmock.h>
 
 namespace unprefab::test {

@@ -24,10 +24,10 @@ def sprite_thing(asset, name, picture, parent=0, position=(0, 0, 0), **fields):
     return thing
 
 
-def flat_scene(project, half_height=2):
+def flat_scene(project, half_height=2, **fields):
     scene = project.asset("Assets/Level.unity")
     camera = scene.thing("Camera", position=(0, 0, -10))
-    scene.component(camera, "Camera", CAMERA, orthographic=1, **{"orthographic size": half_height})
+    scene.component(camera, "Camera", CAMERA, orthographic=1, **{"orthographic size": half_height}, **fields)
     return scene
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from playback import Playback
 from pytest import approx
 from test_animation import ANIMATION, clip, messages
-from unity_project import CUBE, guid_of, ref, vector
+from unity_project import CUBE, color, guid_of, ref, vector
 
 GODOT = ("--format", "godot")
 RIGIDBODY_2D, BOX_COLLIDER_2D, LINE_RENDERER, SORTING_GROUP, TILEMAP_COLLIDER = 50, 61, 120, 210, 19719996
@@ -111,21 +111,25 @@ def test_a_tile_lies_in_its_cell(project, unprefab, grid, middle):
 
 
 def test_a_missing_tile_costs_only_itself(project, unprefab):
-    tilemap(flat_scene(project), [ref(21300000, guid_of("gone")), sprite(project, "Red", "red")], {(0, 0): 0, (3, 0): 1})
+    tilemap(
+        flat_scene(project), [ref(21300000, guid_of("gone")), sprite(project, "Red", "red")], {(0, 0): 0, (3, 0): 1}
+    )
     output = unprefab.convert(project)
     assert bounds(output.gltf("Level"), "Grid/Ground") == approx([3, 0, 4, 1])
     assert guid_of("gone") in messages(output, "missing-asset")
 
 
 def test_godot_draws_sprites_where_and_in_the_order_that_unity_does(project, unprefab):
-    scene = flat_scene(project)
+    scene = flat_scene(project, m_ClearFlags=1, m_BackGroundColor=color(1, 1, 0))
     sprite_thing(scene, "Player", sprite(project, "Red", "red"), position=(1, 1, 5), m_SortingOrder=1)
-    sprite_thing(scene, "Sky", sprite(project, "Blue", "blue", (80, 80)), m_SortingOrder=-1)
+    sprite_thing(scene, "Sky", sprite(project, "Blue", "blue", (50, 50)), m_SortingOrder=-1)
     tilemap(scene, [sprite(project, "Green", "lime")], {(-2, -2): 0})
     (picture,) = godot.pictures(unprefab.convert(project, *GODOT), "Assets/Level.tscn")
     # The square window shows 16/9 of the camera's height.
     seen = [picture[32 - round(9 * y), 32 + round(9 * x)].tolist() for x, y in [(1, 1), (-1.5, -1.5), (-1, 1)]]
     assert seen == [RED, GREEN, BLUE]
+    # A camera that clears to the sky shows its own colour where the scene has none.
+    assert picture[2, 2].tolist() == [255, 255, 0]
 
 
 def test_a_2d_body_lands_on_tiles(project, unprefab):

@@ -26,7 +26,10 @@ def test_a_clips_frames_name_the_files_of_their_sprites(project, unprefab):
     blinking_lamp(project)
     folder, found = extracted(unprefab, project, "sprite,animation", "animation/Assets/Blink.json")
     frames = found["swaps"][0]["frames"]
-    assert [(frame["time"], frame["duration"], frame["name"]) for frame in frames] == [(0, 0.5, "red"), (0.5, 0.5, "blue")]
+    assert [(frame["time"], frame["duration"], frame["name"]) for frame in frames] == [
+        (0, 0.5, "red"),
+        (0.5, 0.5, "blue"),
+    ]
     assert all((folder / frame["file"]).is_file() for frame in frames)
 
 

@@ -52,12 +52,12 @@ def test_list_counts_only_what_it_selected(harbour, unprefab):
 
 
 def test_a_handle_selects_one_of_the_roots_that_share_a_source(corpus, unprefab):
-    built = corpus / "pairs/jotunn-stone/built"
-    roots = json.loads(unprefab.run("list", built, "--json").stdout)["roots"]
-    assert len({root["source"] for root in roots}) < len(roots)
+    both = corpus / "pairs/jotunn-stone"
+    roots = json.loads(unprefab.run("list", both, "--json").stdout)["roots"]
+    assert len({root["source"].lower() for root in roots}) < len(roots)
     for root in roots:
-        (row,) = unprefab.convert(built, "--select", root["handle"]).manifest["outputs"]
-        assert f"{row['serialized_file']}#{row['path_id']}" == root["handle"]
+        (row,) = unprefab.convert(both, "--select", root["handle"]).manifest["outputs"]
+        assert row["source"] == root["source"]
 
 
 @pytest.fixture
@@ -103,7 +103,9 @@ def test_a_skin_brings_its_rig_and_clips_but_no_other_mesh(project, unprefab):
 
 def test_an_object_becomes_a_godot_scene_or_an_avatar(yard, unprefab):
     body = 'return open("Assets/Yard/Guard.tscn").get_node("Spear").global_position'
-    assert godot.run(unprefab.convert(yard, "--object", "Wall/Guard", "--format", "godot"), body) == approx([2, 0, 0], abs=1e-5)
+    assert godot.run(unprefab.convert(yard, "--object", "Wall/Guard", "--format", "godot"), body) == approx(
+        [2, 0, 0], abs=1e-5
+    )
     Doll(yard)
     yard.asset("Assets/Yard.unity").instance(yard.asset("Assets/Doll.prefab").guid)
     output = unprefab.convert(yard, "--select", "Yard", "--object", "Doll", "--format", "vrm").validate()

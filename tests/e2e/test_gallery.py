@@ -33,11 +33,17 @@ def test_entries_are_listed_shown_and_taken_out_and_nothing_is_left_behind(pack,
     (tmp_path / "temporary").mkdir()
     with viewing(pack.save(), env=os.environ | {"TMPDIR": str(tmp_path / "temporary")}) as address:
         entries = [row for part in ("roots", "assets") for row in json.loads(ask(address, f"/gallery/{part}").body)]
-        assert [(row["kind"], row["name"]) for row in entries] == [("prefab", "Crate"), ("texture", "Flag"), ("sprite", "Flag")]
+        assert [(row["kind"], row["name"]) for row in entries] == [
+            ("prefab", "Crate"),
+            ("texture", "Flag"),
+            ("sprite", "Flag"),
+        ]
         head, files = parcel(address, "thumbnail?1")
         assert Image.open(io.BytesIO(files[head["first"]])).size == (192, 96)
         assert parcel(address, "preview?3")[0]["errors"][0]["code"] == "no-match"
-        _, files = parcel(address, f"take?select={quote(entries[0]['handle'])}&asset={quote(entries[2]['handle'])}&type=sprite")
+        _, files = parcel(
+            address, f"take?select={quote(entries[0]['handle'])}&asset={quote(entries[2]['handle'])}&type=sprite"
+        )
         assert files["Assets/Crate.glb"] == unprefab.convert(pack).files()["Assets/Crate.glb"]
         assert sorted(path for path in files if "/" in path) == ["Assets/Crate.glb", "sprite/Assets/Flag.png"]
     assert list((tmp_path / "temporary").iterdir()) == []

@@ -60,7 +60,8 @@ def test_a_car_stands_on_its_wheels(project, unprefab):
         """
         var car = open("Assets/Level.tscn").get_node("Car")
         await wait(4)
-        return [car.position.y, car.find_children("*", "VehicleWheel3D").filter(func(w): return w.is_in_contact()).size()]
+        var wheels = car.find_children("*", "VehicleWheel3D")
+        return [car.position.y, wheels.filter(func(w): return w.is_in_contact()).size()]
     """,
     )
     # As in Unity, the wheels rest halfway down their travel.

@@ -64,7 +64,9 @@ def test_a_gltf_model_comes_out_as_it_went_in(project, unprefab):
     output = unprefab.convert(project, "--select", "Boat.gltf", "--select", "Flag").validate()
     boat = output.gltf("Boat")
     assert points_of(boat, "Boat/Sail") == approx(np.array(sorted(TRIANGLE)) + [5, 0, 0])
-    assert boat.materials("Boat/Sail")[0]["pbrMetallicRoughness"]["baseColorFactor"] == approx([0.25, 0, 0, 1], abs=1e-4)
+    assert boat.materials("Boat/Sail")[0]["pbrMetallicRoughness"]["baseColorFactor"] == approx(
+        [0.25, 0, 0, 1], abs=1e-4
+    )
     assert points_of(output.gltf("Flag"), "Flag") == approx(np.array(sorted(TRIANGLE)))
 
 

@@ -176,7 +176,9 @@ def test_two_loose_models_of_one_name_both_stay(unprefab, tmp_path, out):
         (tmp_path / f"{size}/source").mkdir(parents=True)
         (tmp_path / f"{size}/source/model.obj").write_text(OBJ.format(size))
         output = unprefab.convert(tmp_path / f"{size}/source", into=out)
-        extracted = unprefab.write("extract", tmp_path / f"{size}/source", "--type", "mesh", into=tmp_path / "extracted")
+        extracted = unprefab.write(
+            "extract", tmp_path / f"{size}/source", "--type", "mesh", into=tmp_path / "extracted"
+        )
     assert len(rows(output)) == len(rows(extracted)) == 2
 
 

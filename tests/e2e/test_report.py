@@ -14,7 +14,7 @@ CLASSES = {
     "LineRenderer": 120,
     "NavMeshAgent": 195,
     "ParticleSystemRenderer": 199,
-        "WheelCollider": 146,
+    "WheelCollider": 146,
 }
 
 

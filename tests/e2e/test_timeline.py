@@ -15,7 +15,7 @@ DIRECTOR = 320
 
 @pytest.fixture
 def cutscene(project):
-    """From 1 s on, Door's Leaf rises at twice its clip's speed. Lamp is on from 1 s to 2 s, and a bell rings at 0.5 s."""
+    """From 1 s on, Door's Leaf rises at twice its clip's speed. Lamp is on from 1 to 2 s; a bell rings at 0.5 s."""
     sound = io.BytesIO()
     with wave.open(sound, "wb") as file:
         file.setparams((1, 2, 8000, 0, "NONE", ""))

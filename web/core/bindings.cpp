@@ -49,7 +49,8 @@ val preview(const Gallery& gallery, size_t entry, bool is_thumbnail, const std::
 
 val take_out(const val& paths, const val& pairs, const std::string& output, const val& on_progress) {
     unprefab::NamedOptions options;
-    for (const val& pair : vecFromJSArray<val>(pairs)) options.emplace_back(pair[0].as<std::string>(), pair[1].as<std::string>());
+    for (const val& pair : vecFromJSArray<val>(pairs))
+        options.emplace_back(pair[0].as<std::string>(), pair[1].as<std::string>());
     return to_javascript(unprefab::take_out(inputs_at(paths), options, output, on_progress));
 }
 

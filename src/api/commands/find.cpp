@@ -6,6 +6,7 @@
 #include "storage/output_folder.hpp"
 
 #include "api/read_back/godot_nodes.hpp"
+
 #include <set>
 
 namespace unprefab {

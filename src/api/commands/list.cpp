@@ -1,5 +1,7 @@
 #include "api/conversion/root_selection.hpp"
 #include "api/inputs/run.hpp"
+#include "api/inputs/search.hpp"
+#include "api/inputs/selection.hpp"
 #include "api/inputs/unselected.hpp"
 #include "api/printing/ordered_print.hpp"
 #include "assets/container_names.hpp"
@@ -8,8 +10,6 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "recipes/recipe_run.hpp"
-#include "api/inputs/search.hpp"
-#include "api/inputs/selection.hpp"
 
 #include <set>
 
@@ -97,7 +97,8 @@ void print_found_json(const Library& library, const SearchResult& found, const P
         const Asset& asset = *thing.key.asset;
         JsonWriter json;
         json.begin_object().member(asset.is_built ? "serialized_file" : "source", asset.source);
-        json.member(asset.is_built ? "path_id" : "file_id", std::to_string(thing.key.id)).member("class", thing.class_name);
+        json.member(asset.is_built ? "path_id" : "file_id", std::to_string(thing.key.id))
+            .member("class", thing.class_name);
         json.member("name", thing.name).member("size", thing.size).member("holder", holder_of(asset));
         if (!thing.container.empty()) json.member("container", thing.container);
         print(std::exchange(separator, ",\n"));
@@ -112,7 +113,8 @@ void print_versions_and_roots(const Library& library, std::span<const Root> root
     std::map<std::string_view, size_t> sharers;
     for (const Root& root : roots) ++sharers[root.source];
     for (const Root& root : roots) {
-        const std::string own = sharers[root.source] == 1 ? "" : fmt::format("  ({}, {})", root.name, handle_of(root.key));
+        const std::string own =
+            sharers[root.source] == 1 ? "" : fmt::format("  ({}, {})", root.name, handle_of(root.key));
         print(fmt::format("{:<7} {}\n", name_of(root.kind), printable(root.source + own)));
     }
 }
@@ -124,11 +126,14 @@ void print_found_text(const Library& library, const SearchResult& found, const P
         ++counts[thing.key.id == 0 ? "*" + thing.class_name : thing.class_name];
         if (thing.name.empty()) continue;
         const std::string as = thing.container.empty() ? "" : ", as " + thing.container;
-        print(printable(fmt::format("{:<16} {:>11} B  {}  in {}{}", thing.class_name, thing.size, thing.name, holder_of(*thing.key.asset), as)) + '\n');
+        print(printable(fmt::format("{:<16} {:>11} B  {}  in {}{}", thing.class_name, thing.size, thing.name,
+                                    holder_of(*thing.key.asset), as)) +
+              '\n');
     }
     for (const auto& [kind, count] : counts) print(fmt::format("{:>7} {}\n", count, printable(kind)));
     if (!found.things.empty())
-        print("`convert --select NAME` takes a scene, prefab or model, `convert --object NAME` a GameObject, and `extract --select NAME` any other asset.\n");
+        print("`convert --select NAME` takes a scene, prefab or model, `convert --object NAME` a GameObject, and "
+              "`extract --select NAME` any other asset.\n");
 }
 
 void print_text(const Library& library, std::span<const Root> roots, const Print& print) {

@@ -1,6 +1,7 @@
 #include "api/conversion/conversion.hpp"
 
 #include "api/conversion/avatar_roots.hpp"
+#include "api/conversion/object_roots.hpp"
 #include "api/conversion/root_selection.hpp"
 #include "api/output/file_names.hpp"
 #include "base/hash.hpp"
@@ -13,11 +14,11 @@
 #include "convert/id_registry.hpp"
 #include "convert/mesh/color_sets.hpp"
 #include "convert/source_paths.hpp"
+#include "scene/grid_layout.hpp"
 #include "scene/renumbering.hpp"
 #include "scene/unit_scale.hpp"
 #include "storage/portable_path.hpp"
-#include "api/conversion/object_roots.hpp"
-#include "scene/grid_layout.hpp"
+
 #include <algorithm>
 #include <set>
 
@@ -160,7 +161,8 @@ Conversion::Conversion(const Library& library, RecipeRun& recipe, const Inputs& 
         outputs_.push_back(row_of(all[i], files[i], recipe));
         if (all[i].part) {
             candidate_indices_.push_back(candidates_.all.size());
-            candidates_.all.push_back({.row = row_of(all[i], "", recipe), .asset = all[i].key.asset, .is_on_request = true});
+            candidates_.all.push_back(
+                {.row = row_of(all[i], "", recipe), .asset = all[i].key.asset, .is_on_request = true});
             continue;
         }
         auto index = indices.lower_bound(all[i].key);
@@ -242,7 +244,12 @@ uint64_t Conversion::stamp_of_roots(size_t output) const {
     const std::span<const Root> own = is_combined() ? std::span(roots_) : std::span(roots_).subspan(output, 1);
     for (const std::span<const Root> roots : {own, std::span(outfits_)})
         for (const Root& root : roots)
-            stamp.add(name_of(root.kind)).add(root.source).add(root.name).add(root.key.asset->source).add(root.key.id).add(root.part ? root.part->object : no_object);
+            stamp.add(name_of(root.kind))
+                .add(root.source)
+                .add(root.name)
+                .add(root.key.asset->source)
+                .add(root.key.id)
+                .add(root.part ? root.part->object : no_object);
     return stamp.add(outputs_[output].metadata).value;
 }
 

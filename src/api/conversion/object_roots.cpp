@@ -49,7 +49,8 @@ std::vector<size_t> add_object_roots(Context& context, std::vector<Root>& roots,
     context.pool.for_each(searched.size(), [&](size_t i) {
         const Root& root = roots[searched[i]];
         if (root.is_mesh) return;
-        context.report.attempt(Level::warning, {root.source}, [&] { found[i] = objects_in(load_hierarchy(context, root), patterns); });
+        context.report.attempt(Level::warning, {root.source},
+                               [&] { found[i] = objects_in(load_hierarchy(context, root), patterns); });
     });
     std::vector<size_t> added;
     std::set<size_t> matched;
@@ -66,8 +67,10 @@ std::vector<size_t> add_object_roots(Context& context, std::vector<Root>& roots,
     }
     for (size_t number = 0; number < patterns.size(); ++number)
         if (!matched.contains(number))
-            context.report.add(Level::error, Code::no_match, {},
-                               fmt::format("no object matches --object {}; `unprefab list --class GameObject` shows their names", patterns[number]));
+            context.report.add(
+                Level::error, Code::no_match, {},
+                fmt::format("no object matches --object {}; `unprefab list --class GameObject` shows their names",
+                            patterns[number]));
     return added;
 }
 

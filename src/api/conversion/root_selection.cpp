@@ -1,6 +1,7 @@
 #include "api/conversion/root_selection.hpp"
 
 #include "api/inputs/selection.hpp"
+
 #include <map>
 #include <set>
 

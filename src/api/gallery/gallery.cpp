@@ -105,7 +105,8 @@ Outcome Gallery::preview(size_t entry, bool is_thumbnail, const std::string& fol
     std::vector<std::string> files;
     attempt_command(failure, [&] {
         if (entry < roots.size()) return files.push_back(write_preview(request, roots[entry]));
-        const std::vector<ExtractItem>& items = state_->assets.get([&] { return browsed_assets(request.inputs.library); });
+        const std::vector<ExtractItem>& items =
+            state_->assets.get([&] { return browsed_assets(request.inputs.library); });
         if (entry - roots.size() >= items.size()) fail(Code::no_match, "there is no entry {}", entry);
         files.push_back(write_preview(request, items[entry - roots.size()], roots));
     });

@@ -23,13 +23,15 @@ constexpr const char* scene_file = "preview.glb";
 class Previewer final : public ExtractSink {
 public:
     explicit Previewer(const PreviewRequest& request)
-        : request_(request), context_(request.inputs.library, settings_,
-                                      [this](std::string& path, ByteSpan content) { request_.folder.write(path, content); }) {}
+        : request_(request), context_(request.inputs.library, settings_, [this](std::string& path, ByteSpan content) {
+              request_.folder.write(path, content);
+          }) {}
 
     /// Returns false unless it is a thumbnail, and the asset's package has one.
     bool copy_package_thumbnail(ObjectKey key) const {
         const Volume* volume = key.asset->volume;
-        if (!request_.is_thumbnail || key.id != 0 || !volume || !volume->previews.contains(key.asset->stored_path)) return false;
+        if (!request_.is_thumbnail || key.id != 0 || !volume || !volume->previews.contains(key.asset->stored_path))
+            return false;
         request_.folder.write(picture_file, volume->previews.find(key.asset->stored_path)->second->read_all());
         return true;
     }
@@ -38,7 +40,9 @@ public:
     bool write_root(const Root& root, std::optional<ObjectKey> clip = std::nullopt) {
         Scene scene = convert_root(context_, root);
         if (clip) {
-            const auto is_wanted = [&](const Animation& animation) { return ObjectKey{animation.source.asset, animation.source.file_id} == clip; };
+            const auto is_wanted = [&](const Animation& animation) {
+                return ObjectKey{animation.source.asset, animation.source.file_id} == clip;
+            };
             const auto found = std::ranges::find_if(scene.animations, is_wanted);
             if (found == scene.animations.end()) return false;
             scene.animations = {*found};
@@ -54,18 +58,24 @@ public:
         if (item.type->name == "texture") {
             const Texture texture = load_texture(context_.library, item.key);
             const TextureRequest wanted{.max_size = settings_.max_texture_size};
-            request_.folder.write(picture_file, encode_png(decode_pixels(texture, wanted, context_.pool), context_.pool));
+            request_.folder.write(picture_file,
+                                  encode_png(decode_pixels(texture, wanted, context_.pool), context_.pool));
             return picture_file;
         }
-        ExtractTask task{.context = context_, .sink = *this, .stem_of = [](std::string_view, ObjectKey) { return std::string(); }};
+        ExtractTask task{
+            .context = context_, .sink = *this, .stem_of = [](std::string_view, ObjectKey) { return std::string(); }};
         ExtractItem renamed = item;
         renamed.stem = "preview";
         item.type->write(task, renamed);
         return written_;
     }
 
-    void write_file(const std::string& path, ByteSpan content) override { request_.folder.write(written_ = path, content); }
-    void write_glb(const std::string& path, const Scene& scene) override { write_gltf(scene, request_.folder, written_ = path); }
+    void write_file(const std::string& path, ByteSpan content) override {
+        request_.folder.write(written_ = path, content);
+    }
+    void write_glb(const std::string& path, const Scene& scene) override {
+        write_gltf(scene, request_.folder, written_ = path);
+    }
 
 private:
     static ConvertSettings settings_for(const PreviewRequest& request) {
@@ -98,7 +108,8 @@ std::string write_preview(const PreviewRequest& request, const ExtractItem& item
     if (previewer.copy_package_thumbnail(item.key)) return picture_file;
     const bool is_clip_to_play = item.type->name == "animation" && !request.is_thumbnail;
     for (int tried = 0; const Root& root : is_clip_to_play ? roots : std::span<const Root>())
-        if (root.key.asset == item.key.asset && !root.is_mesh && tried++ < most_roots_tried && previewer.write_root(root, item.key))
+        if (root.key.asset == item.key.asset && !root.is_mesh && tried++ < most_roots_tried &&
+            previewer.write_root(root, item.key))
             return scene_file;
     return previewer.write_item(item);
 }

@@ -9,11 +9,36 @@ namespace unprefab {
 namespace {
 
 void require_harmless(const std::string& name, const std::string& value) {
-    constexpr std::string_view harmless[] = {
-        "animations", "apply-scale", "attach", "author", "avatar-name", "blender-extras", "clip", "combine", "custom-shader", "embed",
-        "expression", "format", "grid", "inactive", "instancing", "keep-origin", "license", "lod", "max-texture-size", "mirror",
-        "name-encoding", "no-animations", "no-colliders", "object", "parameter", "raw", "root-motion", "select", "type",
-        "unity-version"};
+    constexpr std::string_view harmless[] = {"animations",
+                                             "apply-scale",
+                                             "attach",
+                                             "author",
+                                             "avatar-name",
+                                             "blender-extras",
+                                             "clip",
+                                             "combine",
+                                             "custom-shader",
+                                             "embed",
+                                             "expression",
+                                             "format",
+                                             "grid",
+                                             "inactive",
+                                             "instancing",
+                                             "keep-origin",
+                                             "license",
+                                             "lod",
+                                             "max-texture-size",
+                                             "mirror",
+                                             "name-encoding",
+                                             "no-animations",
+                                             "no-colliders",
+                                             "object",
+                                             "parameter",
+                                             "raw",
+                                             "root-motion",
+                                             "select",
+                                             "type",
+                                             "unity-version"};
     if (std::ranges::count(harmless, name) == 0) fail(Code::wrong_option, "--{} is only for the command line", name);
     if ((name == "clip" || name == "attach") && status_of(value).kind == FileStatus::Kind::file)
         fail(Code::wrong_option, "here --{} takes the name of something in the inputs, not a file", name);
@@ -27,8 +52,11 @@ void append(Outcome& whole, const Outcome& part) {
 
 } // namespace
 
-Outcome take_out(const Inputs& inputs, const NamedOptions& options, const std::string& output, const Progress& progress) {
-    unprefab_job job{.inputs = inputs, .convert = {.output = output, .progress = progress}, .extract = {.output = output, .progress = progress}};
+Outcome take_out(const Inputs& inputs, const NamedOptions& options, const std::string& output,
+                 const Progress& progress) {
+    unprefab_job job{.inputs = inputs,
+                     .convert = {.output = output, .progress = progress},
+                     .extract = {.output = output, .progress = progress}};
     job.inputs.select.clear();
     std::vector<std::string> assets;
     Report refusal;

@@ -5,8 +5,8 @@
 #include "base/unicode.hpp"
 
 #include <algorithm>
-#include <set>
 #include <map>
+#include <set>
 
 namespace unprefab {
 namespace {
@@ -53,7 +53,8 @@ std::string near_misses(std::span<const Selectable> things, std::string_view pat
 std::vector<size_t> select(std::span<const Selectable> things, std::span<const std::string> patterns, Report& report) {
     std::set<size_t> chosen;
     std::multimap<std::string, size_t> by_handle;
-    if (std::ranges::any_of(patterns, [](const std::string& pattern) { return pattern.find('#') != std::string::npos; }))
+    if (std::ranges::any_of(patterns,
+                            [](const std::string& pattern) { return pattern.find('#') != std::string::npos; }))
         for (size_t i = 0; i < things.size(); ++i)
             if (things[i].key.asset) by_handle.emplace(handle_of(things[i].key), i);
     for (const std::string& written : patterns) {

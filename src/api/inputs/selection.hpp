@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/report.hpp"
 #include "assets/asset.hpp"
+#include "base/report.hpp"
 
 #include <span>
 #include <vector>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/output/earlier_outputs.hpp"
+
 #include <unordered_set>
 
 namespace unprefab {

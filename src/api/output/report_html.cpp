@@ -74,7 +74,8 @@ std::string viewer_link(std::string_view file, std::string_view id = {}) {
 }
 
 /// report.json has them all.
-std::string first_few(const std::set<std::string>& texts, const std::function<std::string(std::string_view)>& markup_of) {
+std::string first_few(const std::set<std::string>& texts,
+                      const std::function<std::string(std::string_view)>& markup_of) {
     constexpr size_t most = 3;
     std::string result;
     for (size_t shown = 0; const std::string& text : texts) {
@@ -119,10 +120,13 @@ std::string chores_section(const Report::Contents& report) {
     if (by_kind.empty()) return html + "<p>Nothing.</p>\n";
     for (const auto& [chore, causes] : by_kind) {
         constexpr size_t most_shown_at_once = 12;
-        html += fmt::format("<details{}><summary>{} ({})</summary><table>\n", causes.size() <= most_shown_at_once ? " open" : "", chore, causes.size());
+        html += fmt::format("<details{}><summary>{} ({})</summary><table>\n",
+                            causes.size() <= most_shown_at_once ? " open" : "", chore, causes.size());
         html += row({"What happened", "Outputs", "Times"}, "th");
         for (const auto& [message, cause] : causes)
-            html += row_of_markup({escaped(message), first_few(cause.files, [](std::string_view file) { return viewer_link(file); }), std::to_string(cause.count)});
+            html += row_of_markup({escaped(message),
+                                   first_few(cause.files, [](std::string_view file) { return viewer_link(file); }),
+                                   std::to_string(cause.count)});
         html += "</table></details>\n";
     }
     html += fmt::format("<details><summary>By output ({})</summary><table>\n", by_output.size());
@@ -164,7 +168,8 @@ std::string entries_section(const Report::Contents& report) {
 
 std::string report_html(const Report::Contents& report) {
     using std::to_string;
-    std::string html = std::string(page_start) + chores_section(report) + "<h2>Converted</h2><table>\n" + row({"", "Seen", "Converted", "Left out"}, "th");
+    std::string html = std::string(page_start) + chores_section(report) + "<h2>Converted</h2><table>\n" +
+                       row({"", "Seen", "Converted", "Left out"}, "th");
     for (const auto& [kind, total] : report.totals)
         html += row(
             {kind, to_string(total.converted + total.left_out), to_string(total.converted), to_string(total.left_out)});

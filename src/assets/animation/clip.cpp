@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "assets/field_table.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 
 #include "assets/field_table.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

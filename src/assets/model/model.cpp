@@ -8,6 +8,7 @@
 
 #include "assets/model/gltf/gltf.hpp"
 #include "assets/model/scripted_rig.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

@@ -7,6 +7,7 @@
 #include "assets/model/assimp/assimp.hpp"
 #include "assets/model/blender/blender.hpp"
 #include "assets/model/gltf/gltf.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

@@ -1,6 +1,8 @@
 // The Builder's arithmetic: what it folds, and what it makes of unknown operands.
 #include "base/shading/builder.hpp"
 
+#include <algorithm>
+
 namespace unprefab::shading {
 
 NodeId Builder::apply(Op op, NodeId a, NodeId b, NodeId c) {

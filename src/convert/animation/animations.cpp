@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "convert/animation/masks.hpp"
 #include "convert/animation/take_files.hpp"
+
 #include <algorithm>
 #include <set>
 

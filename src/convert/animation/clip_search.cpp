@@ -7,6 +7,7 @@
 #include "storage/volume.hpp"
 
 #include "assets/model/model_formats.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

@@ -3,6 +3,8 @@
 #include "convert/material/graph_values.hpp"
 #include "convert/material/origin.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 
 struct MaterialCurves::Outcome {

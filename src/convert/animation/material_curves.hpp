@@ -2,6 +2,7 @@
 
 #include "assets/animation/clip.hpp"
 #include "scene/material.hpp"
+
 #include <functional>
 
 namespace unprefab {

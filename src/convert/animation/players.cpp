@@ -1,9 +1,9 @@
 #include "assets/animation/clip_readers.hpp"
 #include "convert/animation/animations.hpp"
 #include "convert/animation/clip_search.hpp"
-#include "convert/animation/tracks.hpp"
 #include "convert/animation/take_files.hpp"
 #include "convert/animation/timeline_reader.hpp"
+#include "convert/animation/tracks.hpp"
 
 #include <algorithm>
 #include <set>

@@ -10,6 +10,7 @@
 #include "convert/animation/material_curves.hpp"
 #include "convert/animation/sprite_frames.hpp"
 #include "scene/node_tree.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

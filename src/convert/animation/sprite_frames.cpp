@@ -4,6 +4,8 @@
 #include "convert/drawings/sprite_images.hpp"
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 
 bool is_sprite_curve(const PropertyCurve& property) {

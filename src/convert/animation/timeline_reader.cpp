@@ -6,6 +6,8 @@
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

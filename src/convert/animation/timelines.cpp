@@ -6,6 +6,8 @@
 #include "convert/source_asset.hpp"
 #include "scene/renumbering.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

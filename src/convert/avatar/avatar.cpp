@@ -12,6 +12,7 @@
 #include "convert/avatar/meta.hpp"
 #include "convert/avatar/univrm.hpp"
 #include "convert/avatar/wardrobe/dressing.hpp"
+
 #include <algorithm>
 #include <deque>
 

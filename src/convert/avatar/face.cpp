@@ -8,6 +8,7 @@
 #include "convert/avatar/options.hpp"
 #include "convert/avatar/univrm.hpp"
 #include "convert/avatar/usual_names.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

@@ -5,6 +5,7 @@
 
 #include "convert/avatar/script_curve.hpp"
 #include "convert/avatar/spring_colliders.hpp"
+
 #include <algorithm>
 #include <set>
 

@@ -4,6 +4,8 @@
 #include "convert/text/texts.hpp"
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+
 #include <algorithm>
 #include <numeric>
 

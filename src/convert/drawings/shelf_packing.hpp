@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/math.hpp"
+
 #include <span>
 #include <vector>
 

@@ -35,7 +35,8 @@ Filter filter_of(const Texture& texture) {
 Image cut_with_fine_outline(Sprite sprite, const Image& texture) {
     constexpr int coarse_side = 8;
     constexpr int fineness = 64;
-    if (sprite.shape.empty() || std::max(texture.width, texture.height) > coarse_side) return cut_sprite(sprite, texture);
+    if (sprite.shape.empty() || std::max(texture.width, texture.height) > coarse_side)
+        return cut_sprite(sprite, texture);
     sprite.texture_scale *= fineness;
     sprite.texture_rect = {sprite.texture_rect.corner * float{fineness}, sprite.texture_rect.size * float{fineness}};
     Image fine(texture.width * fineness, texture.height * fineness);

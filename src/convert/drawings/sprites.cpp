@@ -10,6 +10,8 @@
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
 #include "scene/node_tree.hpp"
+
+#include <algorithm>
 #include <bit>
 
 namespace unprefab {

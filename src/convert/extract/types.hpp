@@ -4,6 +4,7 @@
 #include "assets/sprite.hpp"
 #include "base/json_writer.hpp"
 #include "convert/extract/extract.hpp"
+
 #include <functional>
 
 namespace unprefab {

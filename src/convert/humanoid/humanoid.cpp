@@ -10,6 +10,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "convert/humanoid/clip_settings.hpp"
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -117,7 +118,8 @@ Track track_of(uint32_t node, Property property, std::span<const float> times, c
 
 Frames frames_of(const Clip& clip, const HumanAvatar& avatar, Poses poses, bool travels) {
     return [&avatar, poses = with_clip_settings(clip, std::move(poses), travels), is_mirrored = plays_mirrored(clip),
-            known = std::unordered_map<float, std::vector<Transform>>()](float time) mutable -> const std::vector<Transform>& {
+            known = std::unordered_map<float, std::vector<Transform>>()](
+               float time) mutable -> const std::vector<Transform>& {
         std::vector<Transform>& frame = known[time];
         if (frame.empty()) frame = apply_pose(avatar, is_mirrored ? poses(time).mirrored() : poses(time));
         return frame;

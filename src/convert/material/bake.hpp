@@ -3,6 +3,7 @@
 #include "convert/material/term.hpp"
 
 #include "convert/material/mesh_surface.hpp"
+
 #include <map>
 
 namespace unprefab {

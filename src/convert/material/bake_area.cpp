@@ -1,5 +1,6 @@
 #include "convert/material/bake_area.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace unprefab {

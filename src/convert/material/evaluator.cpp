@@ -4,6 +4,8 @@
 #include "base/text.hpp"
 #include "convert/material/render_state.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "convert/material/graph_values.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -6,6 +6,7 @@
 #include "codecs/image_file.hpp"
 #include "codecs/image_operations.hpp"
 #include "codecs/png_encoder.hpp"
+
 #include <bit>
 
 namespace unprefab {

@@ -3,6 +3,7 @@
 #include "convert/material/images.hpp"
 
 #include "convert/material/mesh_fit.hpp"
+
 #include <set>
 
 namespace unprefab {

@@ -5,6 +5,8 @@
 #include "convert/material/known_assets.hpp"
 #include "convert/material/origin.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "convert/material/bake.hpp"
 #include "convert/material/images.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace unprefab {

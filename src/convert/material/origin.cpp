@@ -2,6 +2,8 @@
 
 #include "convert/material/graph_terms.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 
 MaterialOrigin::MaterialOrigin(Context& run, SavedMaterial saved_material, std::shared_ptr<const FoundShader> found,

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "convert/material/render_state.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -1,4 +1,6 @@
 #include "convert/material/surface.hpp"
+
+#include <algorithm>
 namespace unprefab {
 namespace {
 

@@ -4,6 +4,7 @@
 #include "base/math.hpp"
 
 #include "base/shading/operation.hpp"
+
 #include <algorithm>
 #include <functional>
 #include <span>

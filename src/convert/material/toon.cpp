@@ -1,5 +1,7 @@
 #include "convert/material/surface.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -7,6 +7,7 @@
 
 #include "assets/script.hpp"
 #include "convert/unused_settings.hpp"
+
 #include <algorithm>
 #include <set>
 

@@ -8,6 +8,7 @@
 
 #include "convert/safe_numbers.hpp"
 #include "formats/value_math.hpp"
+
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 

@@ -8,6 +8,7 @@
 #include "convert/safe_numbers.hpp"
 
 #include "convert/text/texts.hpp"
+
 #include <algorithm>
 #include <set>
 

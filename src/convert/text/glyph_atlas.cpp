@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "codecs/png_encoder.hpp"
 #include "convert/drawings/shelf_packing.hpp"
+
+#include <algorithm>
 #include <set>
 
 namespace unprefab {
@@ -85,7 +87,7 @@ const GlyphAtlas& glyph_atlas(Context& context, const Typeface& typeface, std::u
 
 AttachmentPtr attach_font(Context& context, const Typeface& typeface) {
     return context.cache<GlyphFiles>().fonts.get(&typeface, [&] {
-        return typeface.file.size() == 0
+        return typeface.file.empty()
                    ? attach_bitmap_font(context, typeface)
                    : context.attach("fonts", typeface.name, typeface.extension, typeface.file, {typeface.source});
     });

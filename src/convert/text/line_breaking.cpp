@@ -1,6 +1,7 @@
 #include "convert/text/line_breaking.hpp"
 
 #include "base/text.hpp"
+
 #include <algorithm>
 #include <utf8cpp/utf8.h>
 

@@ -5,6 +5,8 @@
 #include "convert/text/glyph_atlas.hpp"
 #include "convert/text/line_breaking.hpp"
 #include "formats/value_math.hpp"
+
+#include <algorithm>
 #include <utf8cpp/utf8.h>
 #include <utf8proc.h>
 

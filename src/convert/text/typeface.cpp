@@ -5,6 +5,8 @@
 #include "assets/texture.hpp"
 #include "convert/safe_numbers.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace embedded {
 std::string_view liberation_sans();

@@ -6,6 +6,7 @@
 #include "convert/safe_numbers.hpp"
 #include "convert/ui/widgets.hpp"
 #include "formats/value_math.hpp"
+
 #include <unordered_map>
 
 namespace unprefab {

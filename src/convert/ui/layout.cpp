@@ -2,6 +2,8 @@
 
 #include "convert/safe_numbers.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "convert/safe_numbers.hpp"
 #include "convert/ui/layout.hpp"
 #include "convert/ui/widgets.hpp"
+
 #include <numbers>
 
 namespace unprefab {

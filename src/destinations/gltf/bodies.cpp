@@ -138,6 +138,7 @@ private:
         if (collider.mesh && !has_no_shear(local)) {
             Mesh mesh = scene_.meshes[*collider.mesh];
             std::vector<uint32_t> submeshes;
+            submeshes.reserve(mesh.primitives.size());
             for (Primitive& primitive : mesh.primitives)
                 submeshes.push_back(std::exchange(primitive.submesh, submeshes.size()));
             mesh.geometry = std::make_shared<const Geometry>(

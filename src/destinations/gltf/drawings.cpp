@@ -4,6 +4,8 @@
 #include "scene/node_tree.hpp"
 #include "scene/quads.hpp"
 #include "scene/renumbering.hpp"
+
+#include <algorithm>
 #include <utility>
 
 namespace unprefab {

@@ -6,7 +6,7 @@ namespace {
 void write_sprite(JsonWriter& json, const SpriteImage& sprite) {
     json.begin_object().member("name", sprite.name);
     // An embedded image has no file.
-    if (sprite.map.image->embedded.size() == 0) json.member("image", sprite.map.image->path);
+    if (sprite.map.image->embedded.empty()) json.member("image", sprite.map.image->path);
     json.member("size", sprite.size).member("border", sprite.border).end_object();
 }
 

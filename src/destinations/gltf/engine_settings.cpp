@@ -39,7 +39,7 @@ void report_viewpoints(const Lowering& lowering) {
                 lowering.warn(Code::approximated, node, "a camera also shows the layers that its mask leaves out");
             if (camera.has_target_texture)
                 lowering.warn(Code::approximated, node, "a camera does not draw into its render texture");
-            if (camera.background)
+            if (!camera.shows_sky)
                 lowering.inform(Code::approximated, node, "a camera's background colour was left out");
         }
     }

@@ -5,6 +5,7 @@
 
 #include "destinations/gltf/drawings.hpp"
 #include "destinations/gltf/engine_settings.hpp"
+
 #include <algorithm>
 #include <set>
 #include <utility>

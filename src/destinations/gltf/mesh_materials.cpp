@@ -3,6 +3,8 @@
 #include "convert/material/origin.hpp"
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -111,10 +111,11 @@ private:
             std::vector<NodeIndex> missing;
             for (NodeIndex bone = joint; !copies.contains(bone); bone = scene_.nodes[bone].parent)
                 missing.push_back(bone);
-            for (auto bone = missing.rbegin(); bone != missing.rend(); ++bone) {
-                const Node original = scene_.nodes[*bone];
-                copies[*bone] = add_helper(scene_, copies.at(original.parent), original.name, original.local);
-                bone_copies_.emplace(*bone, copies[*bone]);
+            std::ranges::reverse(missing);
+            for (const NodeIndex bone : missing) {
+                const Node original = scene_.nodes[bone];
+                copies[bone] = add_helper(scene_, copies.at(original.parent), original.name, original.local);
+                bone_copies_.emplace(bone, copies[bone]);
             }
             joint = copies.at(joint);
         }

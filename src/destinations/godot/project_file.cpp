@@ -5,6 +5,7 @@
 #include "destinations/godot/nodes/layers.hpp"
 
 #include "destinations/godot/layout/spaces.hpp"
+
 #include <algorithm>
 #include <cmath>
 

@@ -5,6 +5,7 @@
 #include "scene/prefab_instance.hpp"
 
 #include "base/unique_names.hpp"
+
 #include <optional>
 #include <set>
 

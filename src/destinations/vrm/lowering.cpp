@@ -7,6 +7,7 @@
 #include "destinations/vrm/materials.hpp"
 #include "destinations/vrm/rest_pose.hpp"
 #include "destinations/vrm/vertex_colors.hpp"
+
 #include <algorithm>
 #include <map>
 #include <utility>

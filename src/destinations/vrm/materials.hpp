@@ -2,6 +2,7 @@
 
 #include "destinations/lowering.hpp"
 #include "scene/material.hpp"
+
 #include <functional>
 
 namespace unprefab {

@@ -5,6 +5,7 @@
 #include "formats/serialized/type_tree.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 namespace unprefab {

@@ -1,6 +1,7 @@
 #include "assets/shader/graph_point.hpp"
 #include "assets/shader/hlsl/library.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 

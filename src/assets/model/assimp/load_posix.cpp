@@ -74,9 +74,10 @@ AssimpScene load_with_assimp(ByteSpan file, const std::string& format, ColladaLa
     set_option(options.get(), AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, labels == ColladaLabels::names);
     const auto import = [&, function = ASSIMP(aiImportFileFromMemoryWithProperties),
                          release = ASSIMP(aiReleaseImport)] {
-        return AssimpScene(function(as_text(file).data(), static_cast<unsigned>(file.size()), aiProcess_Triangulate,
-                                    format.c_str(), options.get()),
-                           release);
+        const char* bytes = reinterpret_cast<const char*>(file.data());
+        return AssimpScene(
+            function(bytes, static_cast<unsigned>(file.size()), aiProcess_Triangulate, format.c_str(), options.get()),
+            release);
     };
     require_survivable(import, file.size());
     AssimpScene scene = import();

@@ -13,7 +13,7 @@ namespace assimp_import {
 namespace {
 
 /// The name of a COLLADA element, or its id if it has none.
-const aiString& label_of(const aiString& name, const aiString& id) {
+aiString label_of(const aiString& name, const aiString& id) {
     const std::string_view text = name.C_Str();
     return text.empty() || text.starts_with("$ColladaAutoName$") ? id : name;
 }
@@ -86,7 +86,7 @@ private:
         }
         for (const std::vector<unsigned>& parts : geometries) {
             const bool needs_child = node == scene_.root || scene_.nodes[node].mesh != no_index;
-            const aiString& name = label_of(named_.mMeshes[parts.front()]->mName, file_.mMeshes[parts.front()]->mName);
+            const aiString name = label_of(named_.mMeshes[parts.front()]->mName, file_.mMeshes[parts.front()]->mName);
             const uint32_t holder = needs_child ? add_node(node, name) : node;
             scene_.nodes[holder].mesh = mesh_of(parts);
         }

@@ -66,7 +66,7 @@ std::string Importer::identify(std::string_view list, std::string_view name) {
     if (package == Package::gltfast)
         return gltfast_unique(fmt::format("{}/{}", list == "images" ? "textures" : list, name), identifiers_);
     const bool is_unity_gltf = package == Package::unity_gltf;
-    const std::string wanted = fmt::format("{}{}", is_unity_gltf && list == "meshes" ? "mesh-" : "", name);
+    std::string wanted = fmt::format("{}{}", is_unity_gltf && list == "meshes" ? "mesh-" : "", name);
     const int earlier = identifiers_[is_unity_gltf ? wanted : fmt::format("{}/{}", list, lower_case(name))]++;
     if (earlier == 0) return wanted;
     return is_unity_gltf ? fmt::format("{} ({})", wanted, earlier)

@@ -78,7 +78,7 @@ std::string masked_mtl_line(std::string_view line) {
     std::string masked(name);
     std::ranges::replace(masked, ' ', masked_space);
     std::ranges::replace(masked, '#', masked_hash);
-    return std::string(line.data(), name.data()) + masked;
+    return std::string(line.substr(0, name.data() - line.data())) + masked;
 }
 
 /// What follows `mtllib` on each line that starts with it.

@@ -3,6 +3,8 @@
 #include "assets/shader/code/stages.hpp"
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 
 ShaderCode::ShaderCode(const std::string& path, std::string_view text, hlsl::FindInclude find_include)

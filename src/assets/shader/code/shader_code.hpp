@@ -3,6 +3,7 @@
 #include "assets/shader/hlsl/preprocessor.hpp"
 #include "assets/shader/shader.hpp"
 #include "base/shading/graph.hpp"
+
 #include <tuple>
 
 namespace unprefab {

@@ -2,6 +2,8 @@
 #include "assets/shader/code/stages.hpp"
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "assets/shader/code/stages.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "assets/shader/graph/saved_values.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace unprefab {

@@ -4,6 +4,8 @@
 #include "assets/shader/graph/saved_values.hpp"
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 
 int slot_width(std::string_view type) {

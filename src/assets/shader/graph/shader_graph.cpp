@@ -5,6 +5,8 @@
 #include "assets/shader/graph/saved_values.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
+
 namespace unprefab {
 namespace {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assets/shader/hlsl/syntax.hpp"
+
 #include <array>
 
 namespace unprefab::hlsl {

@@ -1,5 +1,7 @@
 #include "assets/shader/hlsl/interpreter.hpp"
 
+#include <algorithm>
+
 namespace unprefab::hlsl {
 namespace {
 

@@ -1,6 +1,8 @@
 // The functions that data/shading/ cannot spell in HLSL. Those that start with two underscores are for that library.
 #include "assets/shader/hlsl/interpreter.hpp"
 
+#include <algorithm>
+
 namespace unprefab::hlsl {
 namespace {
 

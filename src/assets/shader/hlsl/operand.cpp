@@ -3,6 +3,8 @@
 
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace unprefab::hlsl {
 namespace {
 

@@ -1,6 +1,8 @@
 #include "assets/shader/hlsl/interpreter.hpp"
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace unprefab::hlsl {
 
 Interpreter::Depth::Depth(Interpreter& interpreter) : depth_(interpreter.depth_) {

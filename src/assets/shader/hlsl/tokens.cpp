@@ -1,6 +1,7 @@
 #include "assets/shader/hlsl/tokens.hpp"
 
 #include "base/error.hpp"
+
 #include <algorithm>
 #include <fmt/format.h>
 

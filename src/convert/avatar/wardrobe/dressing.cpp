@@ -7,6 +7,7 @@
 #include "scene/mesh_edits.hpp"
 
 #include "base/text.hpp"
+
 #include <algorithm>
 
 namespace unprefab {

@@ -4,6 +4,8 @@
 #include "convert/source_asset.hpp"
 #include "convert/source_paths.hpp"
 #include "destinations/godot/resources/imports.hpp"
+
+#include <algorithm>
 #include <numbers>
 
 namespace unprefab::godot {

@@ -5,6 +5,8 @@
 #include "convert/source_paths.hpp"
 #include "destinations/godot/resources/helpers.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

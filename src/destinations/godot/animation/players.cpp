@@ -8,6 +8,8 @@
 #include "destinations/godot/resources/helpers.hpp"
 #include "scene/by_node.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "destinations/godot/text/variant.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <map>
@@ -61,10 +62,12 @@ private:
                                               : condition.mode == less  ? "<"
                                               : condition.mode == equal ? "=="
                                                                         : "!=";
-            all = both(all, condition.mode == is_set ? value
-                            : condition.mode == is_clear
-                                ? "not " + value
-                                : fmt::format("{} {} {}", value, relation, Variant(condition.threshold).text()));
+            if (condition.mode == is_set)
+                all = both(all, value);
+            else if (condition.mode == is_clear)
+                all = both(all, fmt::format("not {}", value));
+            else
+                all = both(all, fmt::format("{} {} {}", value, relation, Variant(condition.threshold).text()));
         }
         return all;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/state_machines.hpp"
+
 #include <set>
 #include <span>
 

@@ -10,6 +10,8 @@
 #include "scene/node_tree.hpp"
 #include "scene/repair.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

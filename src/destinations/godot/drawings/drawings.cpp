@@ -9,6 +9,8 @@
 #include "scene/by_node.hpp"
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

@@ -5,6 +5,8 @@
 #include "destinations/godot/resources/imports.hpp"
 #include "destinations/godot/resources/materials.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

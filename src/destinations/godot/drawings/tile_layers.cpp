@@ -21,7 +21,8 @@ float first_density(const Tilemap& tilemap) {
 /// How Unity's grid lies on Godot's.
 class TileGrid {
 public:
-    TileGrid(const Tilemap& tilemap, float density) : density(density), tilemap_(tilemap), grid_(tilemap.grid), is_turned_(grid_.swizzle.x == 1) {
+    TileGrid(const Tilemap& tilemap, float density)
+        : density(density), tilemap_(tilemap), grid_(tilemap.grid), is_turned_(grid_.swizzle.x == 1) {
         const Vec2 pitch = glm::abs(is_turned_ ? Vec2(grid_.pitch.y, grid_.pitch.x) : Vec2(grid_.pitch));
         tile_size = glm::clamp(glm::round(pitch * density), 1.0F, 1e5F);
         metres_per_pixel = glm::max(pitch, 1e-6F) / tile_size;
@@ -32,7 +33,7 @@ public:
     Vec2 tile_size{1};
     Vec2 metres_per_pixel{1};
 
-        bool is_hexagonal() const { return grid_.layout == GridLayout::hexagon; }
+    bool is_hexagonal() const { return grid_.layout == GridLayout::hexagon; }
     bool is_rectangular() const { return grid_.layout == GridLayout::rectangle; }
 
     glm::ivec2 coordinates_of(glm::ivec3 cell) const {
@@ -90,7 +91,8 @@ private:
 /// A source for each sprite, and in it an alternative tile for each way that the sprite is turned, tinted or solid.
 class TileSetMaker {
 public:
-    TileSetMaker(Builder& builder, const Tilemap& tilemap, float density) : builder_(builder), tilemap_(tilemap), grid_(tilemap, density) {}
+    TileSetMaker(Builder& builder, const Tilemap& tilemap, float density)
+        : builder_(builder), tilemap_(tilemap), grid_(tilemap, density) {}
 
     const TileGrid& grid() const { return grid_; }
 
@@ -152,8 +154,11 @@ private:
             tiles.set(tile + "/physics_layer_0/polygon_0/points",
                       Variant::numbers("PackedVector2Array", grid_.outline()));
         const Vec2 across = glm::abs(Vec2(matrix[0]));
-        if (std::min(across.x, across.y) > 0.03F || std::abs(glm::length(across) - glm::length(Vec2(matrix[1]))) > 0.03F)
-            builder_.warn(Code::approximated, tilemap_.node, "some tiles are not slanted or stretched as in Unity, since a TileMapLayer only turns them by quarters");
+        if (std::min(across.x, across.y) > 0.03F ||
+            std::abs(glm::length(across) - glm::length(Vec2(matrix[1]))) > 0.03F)
+            builder_.warn(Code::approximated, tilemap_.node,
+                          "some tiles are not slanted or stretched as in Unity, since a TileMapLayer only turns them "
+                          "by quarters");
     }
 
     Builder& builder_;
@@ -185,13 +190,15 @@ void set_tile_layers(Builder& builder, NodeIndex object, const Part& part) {
         if (std::max(std::abs(cell.position.x), std::abs(cell.position.y)) >= INT16_MAX ||
             (layers.size() == most_layers && !layers.contains(key))) {
             builder.warn(Code::limit_exceeded, part.node,
-                         fmt::format("tiles farther out than {} cells, or past {} heights and sizes, were left out", INT16_MAX, most_layers));
+                         fmt::format("tiles farther out than {} cells, or past {} heights and sizes, were left out",
+                                     INT16_MAX, most_layers));
             continue;
         }
         TileSetMaker& maker = makers.try_emplace(key.second, builder, tilemap, key.second).first->second;
         const glm::ivec2 place = maker.grid().coordinates_of(cell.position);
         std::vector<uint16_t>& data = layers[key].data;
-        data.insert(data.end(), {static_cast<uint16_t>(place.x), static_cast<uint16_t>(place.y), cell.sprite, 0, 0, maker.alternative_of(cell)});
+        data.insert(data.end(), {static_cast<uint16_t>(place.x), static_cast<uint16_t>(place.y), cell.sprite, 0, 0,
+                                 maker.alternative_of(cell)});
     }
     std::map<float, ResourcePtr> tile_sets;
     for (auto& [density, maker] : makers) tile_sets[density] = maker.finish(builder.scene.nodes[object].layer);
@@ -199,17 +206,22 @@ void set_tile_layers(Builder& builder, NodeIndex object, const Part& part) {
         const auto [z, density] = key;
         const TileGrid& grid = makers.at(density).grid();
         const Frame frame{object, builder.context.settings.mirror(grid.placement(z))};
-        const std::string name = density == first.second ? fmt::format("Height {}", z) : fmt::format("Height {} at {} px", z, density);
-        const TreeIndex node = key == first ? part.tree_node : builder.add(part.tree_node, {part.object, Role::extra, "TileMapLayer", name}, frame);
+        const std::string name =
+            density == first.second ? fmt::format("Height {}", z) : fmt::format("Height {} at {} px", z, density);
+        const TreeIndex node =
+            key == first ? part.tree_node
+                         : builder.add(part.tree_node, {part.object, Role::extra, "TileMapLayer", name}, frame);
         Properties& properties = builder.properties(node);
         if (key == first)
-            set_filter(properties.set("modulate", Variant::color(tilemap.color, tilemap.color.a), Variant::color(Vec3(1))),
+            set_filter(
+                properties.set("modulate", Variant::color(tilemap.color, tilemap.color.a), Variant::color(Vec3(1))),
                 tilemap.cells.empty() ? nullptr : tilemap.sprites[tilemap.cells.front().sprite]);
         // A raised tile is sorted by the ground that it stands on, and after what lies there.
         const float rise = (grid.center_of({0, 0, z}) - grid.center_of({0, 0, 0})).y / grid.metres_per_pixel.y;
         properties.set("y_sort_enabled", !grid.is_rectangular(), false)
             .set("y_sort_origin", std::lround(rise), 0)
-            .set("tile_map_data", Variant::bytes({reinterpret_cast<const uint8_t*>(layer.data.data()), 2 * layer.data.size()}))
+            .set("tile_map_data",
+                 Variant::bytes({reinterpret_cast<const uint8_t*>(layer.data.data()), 2 * layer.data.size()}))
             .set("tile_set", tile_sets[density]);
     }
     if (tilemap.collides)

@@ -2,6 +2,7 @@
 
 #include "destinations/godot/nodes/layers.hpp"
 #include "scene/node_tree.hpp"
+
 #include <algorithm>
 
 namespace unprefab::godot {

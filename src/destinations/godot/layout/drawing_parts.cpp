@@ -2,6 +2,8 @@
 
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

@@ -5,6 +5,8 @@
 #include "destinations/godot/nodes/skeletons.hpp"
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

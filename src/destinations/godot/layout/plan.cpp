@@ -3,6 +3,7 @@
 #include "destinations/godot/layout/bones.hpp"
 #include "destinations/godot/layout/drawing_parts.hpp"
 #include "scene/node_tree.hpp"
+
 #include <algorithm>
 
 namespace unprefab::godot {

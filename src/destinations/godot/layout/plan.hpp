@@ -4,6 +4,7 @@
 #include "destinations/godot/layout/spaces.hpp"
 #include "destinations/godot/tree.hpp"
 #include "scene/scene.hpp"
+
 #include <map>
 
 namespace unprefab::godot {

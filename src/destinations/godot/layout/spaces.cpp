@@ -2,6 +2,8 @@
 
 #include "scene/by_node.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

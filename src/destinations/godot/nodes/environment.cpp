@@ -5,6 +5,8 @@
 #include "destinations/godot/resources/imports.hpp"
 #include "destinations/godot/ui/placement.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 
@@ -175,17 +177,17 @@ void add_environment(Builder& builder) {
                      "bake restores them");
 
     const NodeIndex camera = main_camera(builder);
-    const std::optional<Vec3> background =
-        camera == no_node ? std::nullopt : scene.cameras[scene.nodes[camera].camera.value_or(0)].background;
-    const Vec3 usual_background = srgb_to_linear(Vec3(0.192F, 0.302F, 0.475F));
-    if (scene.is_flat) return add_flat_background(builder, background.value_or(usual_background));
+    const Camera usual{.background = srgb_to_linear(Vec3(0.192F, 0.302F, 0.475F))};
+    const Camera& view = camera == no_node ? usual : scene.cameras[scene.nodes[camera].camera.value_or(0)];
+    if (scene.is_flat) return add_flat_background(builder, view.background);
     const ResourcePtr sky = sky_of(builder, environment);
+    const bool shows_sky = sky && view.shows_sky;
     constexpr int reflects_sky = 2;
     Properties properties;
-    properties.set("background_mode", int{sky && !background ? from_sky : from_color})
+    properties.set("background_mode", int{shows_sky ? from_sky : from_color})
         .set("sky", sky)
         .set("reflected_light_source", sky ? reflects_sky : no_light);
-    if (!sky || background) properties.set("background_color", Variant::color(background.value_or(usual_background)));
+    if (!shows_sky) properties.set("background_color", Variant::color(view.background));
     if (environment.skybox) {
         const Quat turn = environment.skybox->rotation;
         properties.set("sky_rotation", Vec3(0, rounded(2 * std::atan2(turn.y, turn.w)), 0), Vec3(0));

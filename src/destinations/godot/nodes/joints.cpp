@@ -2,6 +2,8 @@
 
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 
@@ -86,10 +88,13 @@ void add_wheel(Builder& builder, const Wheel& wheel) {
         return builder.warn(Code::not_converted, wheel.node, "a wheel that has no moving body came over as data");
     // Godot's springs and dampers are given for each kilogram of the vehicle.
     const float mass = vehicle.body->mass;
-    const auto is_of_vehicle = [&](const Wheel& other) { return &builder.plan[builder.plan[other.node].body_object] == &vehicle; };
+    const auto is_of_vehicle = [&](const Wheel& other) {
+        return &builder.plan[builder.plan[other.node].body_object] == &vehicle;
+    };
     const auto wheel_count = static_cast<float>(std::ranges::count_if(builder.scene.wheels, is_of_vehicle));
     // Unity's spring carries the vehicle at its resting length, and Godot's only once it has given way.
-    const float sag = std::min(mass * glm::length(builder.game.gravity) / std::max(wheel_count * wheel.stiffness, 1.0F), 2 * wheel.travel);
+    const float sag = std::min(mass * glm::length(builder.game.gravity) / std::max(wheel_count * wheel.stiffness, 1.0F),
+                               2 * wheel.travel);
     const float length = wheel.resting_length + sag;
     // Godot's ray starts a radius too high, and so finds less compression than there is.
     const float stiffness = wheel.stiffness / mass * (1 + wheel.radius / std::max(length + wheel.radius, 1e-3F));

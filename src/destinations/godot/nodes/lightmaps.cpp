@@ -3,6 +3,8 @@
 #include "destinations/godot/resources/imports.hpp"
 #include "scene/node_tree.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

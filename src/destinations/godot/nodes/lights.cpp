@@ -1,6 +1,8 @@
 #include "destinations/godot/nodes/lights.hpp"
 
 #include "destinations/godot/nodes/layers.hpp"
+
+#include <algorithm>
 #include <numbers>
 
 namespace unprefab::godot {

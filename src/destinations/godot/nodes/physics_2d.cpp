@@ -1,6 +1,7 @@
 #include "destinations/godot/nodes/physics_2d.hpp"
 
 #include "scene/node_tree.hpp"
+
 #include <set>
 
 namespace unprefab::godot {

@@ -6,6 +6,8 @@
 #include "destinations/godot/shaders/shader_material.hpp"
 #include "scene/by_node.hpp"
 #include "scene/material.hpp"
+
+#include <algorithm>
 #include <set>
 
 namespace unprefab::godot {

@@ -2,6 +2,8 @@
 
 #include "destinations/godot/resources/references.hpp"
 #include "scene/node_tree.hpp"
+
+#include <algorithm>
 #include <unordered_map>
 
 namespace unprefab::godot {

@@ -2,6 +2,8 @@
 
 #include "destinations/godot/resources/imports.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

@@ -9,6 +9,8 @@
 #include "destinations/godot/resources/meshes.hpp"
 #include "scene/material.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

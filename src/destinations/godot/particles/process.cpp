@@ -1,6 +1,7 @@
 #include "destinations/godot/particles/process.hpp"
 
 #include "destinations/godot/particles/varying.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>

@@ -4,6 +4,7 @@
 #include "destinations/godot/text/variant.hpp"
 #include "scene/effects.hpp"
 #include "scene/mirror.hpp"
+
 #include <set>
 
 namespace unprefab::godot {

@@ -2,6 +2,7 @@
 
 #include "base/field_tree.hpp"
 #include "destinations/godot/text/variant.hpp"
+
 #include <functional>
 
 namespace unprefab::godot {

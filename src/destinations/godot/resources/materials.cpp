@@ -6,6 +6,7 @@
 
 #include "convert/material/material.hpp"
 #include "destinations/godot/shaders/shader_material.hpp"
+
 #include <algorithm>
 #include <cmath>
 

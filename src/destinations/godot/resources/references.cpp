@@ -7,6 +7,7 @@
 #include "convert/source_paths.hpp"
 #include "destinations/godot/resources/imports.hpp"
 #include "destinations/godot/resources/materials.hpp"
+
 #include <set>
 
 namespace unprefab::godot {

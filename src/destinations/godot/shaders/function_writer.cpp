@@ -1,5 +1,6 @@
 #include "destinations/godot/shaders/function_writer.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace unprefab::godot {

@@ -48,7 +48,7 @@ std::string shader_identifier(std::string_view name) {
 }
 
 std::string Identifiers::add(std::string_view wanted) {
-    const std::string safe = shader_identifier(wanted);
+    std::string safe = shader_identifier(wanted);
     if (taken_.insert(safe).second) return safe;
     int& last = repeats_.try_emplace(safe, 1).first->second;
     std::string name;

@@ -6,6 +6,8 @@
 #include "destinations/godot/resources/imports.hpp"
 #include "destinations/godot/shaders/map_shading.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

@@ -8,7 +8,7 @@ constexpr int ignores_mouse = 2;
 /// Both are left, top, right and bottom.
 void set_edges(Properties& properties, Vec4 anchors, Vec4 offsets) {
     constexpr std::string_view sides[] = {"left", "top", "right", "bottom"};
-        for (int side = 0; side < 4; ++side) properties.set(fmt::format("anchor_{}", sides[side]), anchors[side], 0.0F);
+    for (int side = 0; side < 4; ++side) properties.set(fmt::format("anchor_{}", sides[side]), anchors[side], 0.0F);
     for (int side = 0; side < 4; ++side)
         properties.set(fmt::format("offset_{}", sides[side]), std::round(offsets[side] * 1000) / 1000, 0.0F);
 }
@@ -57,7 +57,7 @@ void place_control(Builder& builder, NodeIndex object) {
     if (!parent.element && plan.node != 0 && builder.scene.is_flat)
         return place_in_plane(builder, plan.node, object, rect.rectangle(), 1);
     if (parent.type.ends_with("Container")) {
-        
+
         properties.set("custom_minimum_size", glm::max(rect.size, 0.0F), Vec2(0));
         if (const std::optional<UiGroup>& group = parent.element->group; group && parent.type != "ScrollContainer")
             properties.set("size_flags_horizontal", size_flags(*group, 0), 1)

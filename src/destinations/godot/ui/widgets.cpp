@@ -4,6 +4,8 @@
 #include "destinations/godot/drawings/labels.hpp"
 #include "destinations/godot/resources/helpers.hpp"
 
+#include <algorithm>
+
 namespace unprefab::godot {
 namespace {
 

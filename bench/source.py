@@ -132,6 +132,25 @@ def compare_scenes(convert: Command, scratch: Path) -> str:
     )
 
 
+def compare_folders(convert: Command, scratch: Path) -> str:
+    """Packs of downloaded models give the files of every folder the same names."""
+    seconds = []
+    for count in (150, 1500):
+        for number in range(count):
+            folder = scratch / f"{count} folders/{number}"
+            folder.mkdir(parents=True)
+            (folder / "model.obj").write_text("mtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl Paint\nf 1 2 3\n")
+            (folder / "model.mtl").write_text("newmtl Paint\nmap_Kd texture.png\n")
+            Image.new("RGB", (4, 4), (number % 256, number // 256, 0)).save(folder / "texture.png")
+        figures = run([*convert, scratch / f"{count} folders"], scratch / "out")
+        assert figures
+        seconds.append(figures[0])
+    return (
+        f"| 1,500 folders with files of the same names | {seconds[1]:.2f} s | 150 folders: {seconds[0]:.2f} s "
+        f"| {seconds[1] / seconds[0]:.1f} times the time |"
+    )
+
+
 def compare_reruns(convert: Command, inputs: list[Path], scratch: Path) -> str:
     """Each input twice into one folder."""
     pairs = []
@@ -163,6 +182,7 @@ def main() -> None:
         print(compare_models(convert, models, scratch), flush=True)
         print(compare_package(convert, scratch), flush=True)
         print(compare_scenes(convert, scratch), flush=True)
+        print(compare_folders(convert, scratch), flush=True)
         if arguments.again:
             print(compare_reruns(convert, arguments.again, scratch))
 

@@ -26,6 +26,7 @@ const Asset* nearest(std::span<const Asset* const> candidates, const Asset* near
 void AssetIndex::add(const Asset& asset) {
     if (asset.guid) by_guid_[asset.guid].push_back(&asset);
     by_stem_[match_key(stem_of(asset.source))].push_back(&asset);
+    if (!asset.is_built) by_source_[match_key(asset.source)].push_back(&asset);
 }
 
 void AssetIndex::forget_guid(const Asset& asset) {
@@ -38,6 +39,11 @@ const Asset* AssetIndex::by_guid(const Guid& guid, const Asset* near) const {
 }
 
 const Asset* AssetIndex::by_source(std::string_view source, const Asset* near) const {
+    // Thousands of files may share a name, but a built one has no folder in its source.
+    if (!folder_of(source).empty()) {
+        const auto found = by_source_.find(match_key(source));
+        return found == by_source_.end() ? nullptr : nearest(found->second, near, [](const Asset&) { return true; });
+    }
     return nearest(by_stem(stem_of(source)), near,
                    [&](const Asset& asset) { return names_match(asset.source, source); });
 }

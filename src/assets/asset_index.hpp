@@ -23,6 +23,7 @@ public:
 private:
     std::map<Guid, std::vector<const Asset*>> by_guid_;
     std::unordered_map<std::string, std::vector<const Asset*>> by_stem_;
+    std::unordered_map<std::string, std::vector<const Asset*>> by_source_;
 };
 
 } // namespace unprefab

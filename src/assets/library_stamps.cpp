@@ -36,8 +36,8 @@ uint64_t Library::stamp_of_asset(std::string_view source) const {
     const AssetIndex& index = state_->inputs.index;
     Stamp stamp;
     for (const Asset* asset : index.by_stem(stem_of(source))) {
-        if (!names_match(file_name_of(asset->source), file_name_of(source))) continue;
-        if (asset->meta && asset->source != source) continue;
+        // Built files name each other by file name alone, in any letter case.
+        if (asset->is_built ? !names_match(asset->source, file_name_of(source)) : asset->source != source) continue;
         add_identity(stamp, *asset);
         stamp.add(index.by_guid(asset->guid, nullptr) == asset);
         if (index.by_guid(asset->guid, asset) != asset) stamp.add(std::string_view("replaced"));

@@ -27,9 +27,21 @@ TEST(Overlay, BoundsTheSumOfLargeArrays) {
         overlay.set(fields, "items.Array.size", size, {});
         return fields["items"].size();
     };
-    for (int i = 0; i < 16; ++i) EXPECT_EQ(size_after("1048576"), 1048576);
-    EXPECT_THROW(size_after("1048576"), Error);
+    for (int i = 0; i < 16; ++i) EXPECT_EQ(size_after("65536"), 65536);
+    EXPECT_THROW(size_after("65536"), Error);
     EXPECT_EQ(size_after("3"), 3);
+}
+
+TEST(Overlay, BoundsTheCopiesOfLargeArrays) {
+    Arena arena;
+    Overlay overlay(arena);
+    const Value shared = arena.map({{"items", Value::of_list(arena.allocate(1 << 20))}});
+    const auto change_an_item = [&] {
+        Value fields = shared;
+        overlay.set(fields, "items.Array.data[0]", "1", {});
+    };
+    for (int i = 0; i < 16; ++i) change_an_item();
+    EXPECT_THROW(change_an_item(), Error);
 }
 
 } // namespace

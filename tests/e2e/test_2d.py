@@ -121,6 +121,7 @@ def test_a_missing_tile_costs_only_itself(project, unprefab):
 
 def test_godot_draws_sprites_where_and_in_the_order_that_unity_does(project, unprefab):
     scene = flat_scene(project, m_ClearFlags=1, m_BackGroundColor=color(1, 1, 0))
+    scene.add("RenderSettings", {})
     sprite_thing(scene, "Player", sprite(project, "Red", "red"), position=(1, 1, 5), m_SortingOrder=1)
     sprite_thing(scene, "Sky", sprite(project, "Blue", "blue", (50, 50)), m_SortingOrder=-1)
     tilemap(scene, [sprite(project, "Green", "lime")], {(-2, -2): 0})

@@ -42,7 +42,7 @@ bool attempt_task(Report& report, Subject subject, const std::function<void()>& 
         constexpr bool is_web_page = sizeof(size_t) < sizeof(uint64_t);
         report.add(Level::error, Code::limit_exceeded, subject,
                    is_web_page ? "the page ran out of memory, of which it has 4 GB; choose less, or use the program"
-                               : "the machine ran out of memory; try fewer --jobs");
+                               : "the machine ran out of memory; try fewer --jobs, or a smaller --memory");
     } catch (const std::exception& unexpected) {
         report.add(Level::error, Code::read_failed, subject, unexpected.what());
     }

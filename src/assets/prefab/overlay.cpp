@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace unprefab {
 namespace {
@@ -82,6 +83,12 @@ void Overlay::resize(Value& list, int64_t size) {
              largest_array);
     list = as_list(list);
     const size_t old_size = list.size();
+    // Unity saves an override for each item that it adds, so no real file comes near this.
+    if (const int64_t growth = size - static_cast<int64_t>(old_size); std::cmp_greater(growth, most_uncounted_items)) {
+        if (std::cmp_greater(added_items_ + growth, largest_array))
+            fail(Code::limit_exceeded, "its overrides add more items to arrays than the limit of {}", largest_array);
+        added_items_ += growth;
+    }
     const std::span<Value> items = own(list, size);
     if (old_size == 0 || items.size() <= old_size) return;
     // Unity repeats the last item. The repeats share its members, so none of them may be changed in place.

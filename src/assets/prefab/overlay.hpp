@@ -34,6 +34,7 @@ private:
     Arena& arena_;
     std::unordered_set<const Value*> copies_;
     size_t copied_items_ = 0;
+    size_t added_items_ = 0;
 };
 
 } // namespace unprefab

@@ -69,16 +69,18 @@ void add_skeleton(Builder& builder, NodeIndex host) {
     for (size_t i = 0; i < skeleton.bones.size(); ++i) {
         const NodeIndex bone = skeleton.bones[i];
         const Transform rest = bone == host ? Transform() : builder.scene.nodes[bone].local;
-        const std::optional<uint32_t> parent =
-            bone == host ? std::nullopt : builder.plan[builder.scene.nodes[bone].parent].bone;
+        int64_t parent = -1;
+        if (bone != host)
+            if (const std::optional<uint32_t>& above = builder.plan[builder.scene.nodes[bone].parent].bone)
+                parent = *above;
         const std::string prefix = fmt::format("bones/{}/", i);
         node.properties.set(prefix + "name", Variant::string(skeleton.names[i]))
-            .set(prefix + "parent", parent ? int64_t{*parent} : -1)
+            .set(prefix + "parent", parent)
             .set(prefix + "rest", rest.matrix())
             .set(prefix + "position", rest.position, Vec3(0))
             .set(prefix + "rotation", glm::normalize(rest.rotation), Quat(1, 0, 0, 0))
             .set(prefix + "scale", rest.scale, Vec3(1));
-        structure.add(skeleton.names[i]).add(parent.value_or(UINT32_MAX));
+        structure.add(skeleton.names[i]).add(static_cast<uint32_t>(parent));
     }
     node.structure = structure.value;
     skeleton.node = builder.add(builder.node_of(host), std::move(node), {host});

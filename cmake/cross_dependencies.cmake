@@ -87,6 +87,10 @@ from_source(PkgConfig::freetype ${sources}/freetype/src HEADERS ../include
                   gzip/ftgzip.c psaux/psaux.c psnames/psnames.c sfnt/sfnt.c smooth/smooth.c truetype/truetype.c
             DEFINES FT2_BUILD_LIBRARY FT_CONFIG_OPTION_SYSTEM_ZLIB FT_CONFIG_MODULES_H=<outline_modules.h>
             USES PkgConfig::zip)
+if(EMSCRIPTEN)
+    # Its longjmp must be of the same kind as our exceptions.
+    target_compile_options(cross_PkgConfig__freetype PRIVATE -sSUPPORT_LONGJMP=wasm)
+endif()
 
 generate(tinyexr.cpp "#define TINYEXR_IMPLEMENTATION\n#include <tinyexr.h>")
 from_source(tinyexr ${PROJECT_BINARY_DIR} FILES tinyexr.cpp USES PkgConfig::zip)

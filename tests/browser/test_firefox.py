@@ -62,7 +62,8 @@ def firefox(tmp_path):
     ]
     with subprocess.Popen(command):
         driver = Marionette(port=port)
-        driver.start_session(timeout=PATIENCE)
+        # The page's file input is hidden behind a button.
+        driver.start_session({"strictFileInteractability": False}, timeout=PATIENCE)
         yield Firefox(driver, tmp_path)
         driver._send_message("Marionette:Quit", {"flags": ["eForceQuit"]})
 

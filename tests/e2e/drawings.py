@@ -31,7 +31,7 @@ def flat_scene(project, half_height=2, **fields):
     return scene
 
 
-def tilemap(asset, sprites, cells, **grid):
+def tilemap(asset, sprites, cells, mode=0, **grid):
     """`cells` gives each (x, y) an index into the sprites."""
     top = asset.thing("Grid")
     asset.component(top, "Grid", GRID, **{"m_CellSize": vector(1, 1, 0), **grid})
@@ -50,7 +50,7 @@ def tilemap(asset, sprites, cells, **grid):
         m_TileColorArray=[{"m_RefCount": 1, "m_Data": color(1, 1, 1)}],
         m_TileAnchor=vector(0.5, 0.5, 0) if grid.get("m_CellLayout") != 1 else vector(0, 0, 0),
     )
-    asset.component(thing, "TilemapRenderer", TILEMAP_RENDERER)
+    asset.component(thing, "TilemapRenderer", TILEMAP_RENDERER, m_Mode=mode)
     return thing
 
 

@@ -110,6 +110,22 @@ def test_a_tile_lies_in_its_cell(project, unprefab, grid, middle):
     assert found == approx(middle, abs=0.03)
 
 
+@pytest.mark.parametrize(("size", "grid", "mode"), [(10, 0, "MASK"), (15, 0, "BLEND"), (10, 2, "BLEND")])
+def test_tiles_that_overlap_write_no_depth(project, unprefab, size, grid, mode):
+    red = sprite(project, "Red", "red", (10, size), textureSettings={"filterMode": 0})
+    tilemap(flat_scene(project), [red], {(0, 0): 0, (0, 1): 0}, m_CellLayout=grid)
+    assert [material["alphaMode"] for material in unprefab.convert(project).gltf("Level").json["materials"]] == [mode]
+
+
+def test_tiles_that_unity_sorts_one_by_one_stay_behind_sprites(project, unprefab):
+    scene, red = flat_scene(project), sprite(project, "Red", "red")
+    tilemap(scene, [red], {(0, 0): 0}, mode=1)
+    sprite_thing(scene, "Tree", red, position=(0, 0, 4))
+    output = unprefab.convert(project)
+    assert front_to_back(output.gltf("Level"), "Grid/Ground", "Tree") == ["Tree", "Grid/Ground"]
+    assert "no tile of a tilemap hides a sprite" in messages(output, "approximated")
+
+
 def test_a_missing_tile_costs_only_itself(project, unprefab):
     tilemap(
         flat_scene(project), [ref(21300000, guid_of("gone")), sprite(project, "Red", "red")], {(0, 0): 0, (3, 0): 1}

@@ -1,5 +1,6 @@
 #include "convert/drawings/draw_order.hpp"
 
+#include "convert/drawings/tilemaps.hpp"
 #include "convert/project_settings.hpp"
 #include "convert/text/texts.hpp"
 #include "scene/node_tree.hpp"
@@ -18,8 +19,9 @@ SortingKey sorting_key(const SceneBuilder& builder, const Component& component, 
     const int64_t index =
         layer == layers.end() ? component.fields["m_SortingLayer"].integer() : layer - std::ranges::find(layers, 0U);
     const float depth = builder.world(component.owner)[3].z;
+    const float nearness = builder.scene.is_flat && std::isfinite(depth) ? -depth : 0;
     return {static_cast<int16_t>(index), static_cast<int16_t>(component.fields["m_SortingOrder"].integer()),
-            builder.scene.is_flat && std::isfinite(depth) ? -depth : 0};
+            sorts_each_tile(component) ? -INFINITY : nearness};
 }
 
 } // namespace

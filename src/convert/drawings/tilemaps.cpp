@@ -86,6 +86,16 @@ std::vector<Rectangle> pack_sprites(SceneBuilder& builder, SpriteCutter& cutter,
     return regions;
 }
 
+bool may_overlap(const Tilemap& tilemap) {
+    constexpr float tolerance = 1.001F;
+    const auto is_larger_than_cell = [&](const SpritePtr& sprite) {
+        return sprite &&
+               glm::any(glm::greaterThan(sprite->size / sprite->pixels_per_unit, Vec2(tilemap.grid.pitch) * tolerance));
+    };
+    return tilemap.grid.layout != CellGrid::Layout::rectangle ||
+           std::ranges::any_of(tilemap.sprites, is_larger_than_cell);
+}
+
 void draw_tilemap(SceneBuilder& builder, SpriteCutter& cutter, const Tilemap& tilemap) {
     Material material = flat_material(builder.scene.nodes[tilemap.node].name, {}, tilemap.color);
     const std::vector<Rectangle> regions = pack_sprites(builder, cutter, tilemap, material.base_color_map);
@@ -93,7 +103,9 @@ void draw_tilemap(SceneBuilder& builder, SpriteCutter& cutter, const Tilemap& ti
         tilemap.cells, [&](const Tilemap::Cell& cell) { return tilemap.colors[cell.color] != Vec4(1); });
     const bool has_hard_edges =
         std::ranges::all_of(tilemap.sprites, [](const SpritePtr& sprite) { return !sprite || sprite->has_hard_edges; });
-    if (has_hard_edges && tilemap.color.a == 1 && !material.uses_vertex_colors) material.alpha_mode = AlphaMode::mask;
+    // A cut-out writes depth, so tiles that overlap in one plane would flicker.
+    if (has_hard_edges && tilemap.color.a == 1 && !material.uses_vertex_colors && !may_overlap(tilemap))
+        material.alpha_mode = AlphaMode::mask;
     Quads quads;
     Geometry& geometry = quads.geometry;
     for (const Tilemap::Cell& cell : tilemap.cells) {
@@ -112,6 +124,11 @@ void draw_tilemap(SceneBuilder& builder, SpriteCutter& cutter, const Tilemap& ti
 }
 
 } // namespace
+
+bool sorts_each_tile(const Component& renderer) {
+    constexpr int64_t individual = 1;
+    return renderer.class_id == ClassId::tilemap_renderer && renderer.fields["m_Mode"].integer() == individual;
+}
 
 void convert_tilemap(SceneBuilder& builder, const Component& component) {
     const GameObject& object = builder.hierarchy[component.owner];
@@ -139,6 +156,9 @@ void convert_tilemap(SceneBuilder& builder, const Component& component) {
     if (fields["m_AnimatedTiles"].size() != 0)
         builder.warn(Code::approximated, component.owner, "a tilemap's animated tiles stand still");
 
+    if (sorts_each_tile(*renderer))
+        builder.warn(Code::approximated, component.owner,
+                     "no tile of a tilemap hides a sprite of the same sorting order");
     tilemap.node = builder.add_helper(*renderer, "tiles");
     builder.scene.nodes[tilemap.node].is_hidden = !renderer->is_enabled();
     builder.scene.nodes[tilemap.node].sorting_order =

@@ -126,6 +126,20 @@ def test_tiles_that_unity_sorts_one_by_one_stay_behind_sprites(project, unprefab
     assert "no tile of a tilemap hides a sprite" in messages(output, "approximated")
 
 
+def test_two_tilemaps_both_keep_a_tile_that_they_share(project, unprefab):
+    scene, red, blue = flat_scene(project), sprite(project, "Red", "red"), sprite(project, "Blue", "blue")
+    tilemap(scene, [red], {(0, 0): 0})
+    tilemap(scene, [red, blue], {(1, 0): 0, (2, 0): 1})
+    found = godot.run(
+        unprefab.convert(project, *GODOT),
+        """
+        var layers = open("Assets/Level.tscn").find_children("*", "TileMapLayer")
+        return layers.map(func(layer): return layer.tile_set.get_source_count())
+    """,
+    )
+    assert found == [1, 2]
+
+
 def test_a_missing_tile_costs_only_itself(project, unprefab):
     tilemap(
         flat_scene(project), [ref(21300000, guid_of("gone")), sprite(project, "Red", "red")], {(0, 0): 0, (3, 0): 1}

@@ -1,5 +1,6 @@
 #include "destinations/godot/drawings/tile_layers.hpp"
 
+#include "base/hash.hpp"
 #include "destinations/godot/drawings/drawings.hpp"
 
 namespace unprefab::godot {
@@ -119,6 +120,8 @@ public:
         Properties tile_set;
         grid_.set_shape(tile_set);
         if (tilemap_.collides) tile_set.set("physics_layer_0/collision_layer", 1U << layer % GameSettings::layer_count);
+        std::map<uint16_t, Resource> atlases;
+        Stamp whole = Stamp().add(embedded_resource("TileSet", tile_set)->hash);
         for (const auto& [index, source] : sources_) {
             const SpritePtr& sprite = tilemap_.sprites[index];
             Properties atlas;
@@ -126,7 +129,13 @@ public:
                 .set("texture", sprite_texture(builder_.project, sprite))
                 .set("texture_region_size", Variant::numbers("Vector2i", {sprite->resolution.x, sprite->resolution.y}));
             for (const Property& property : source.tiles) atlas.set(property.name, property.value);
-            tile_set.set(fmt::format("sources/{}", index), embedded_resource("TileSetAtlasSource", std::move(atlas)));
+            atlases[index] = *embedded_resource("TileSetAtlasSource", std::move(atlas));
+            whole.add(index).add(atlases[index].hash);
+        }
+        // A TileSet takes a source away from any other that has it, so equal sources must not be merged.
+        for (auto& [index, atlas] : atlases) {
+            atlas.hash = Stamp(whole).add(index).value;
+            tile_set.set(fmt::format("sources/{}", index), std::make_shared<const Resource>(std::move(atlas)));
         }
         return embedded_resource("TileSet", std::move(tile_set));
     }

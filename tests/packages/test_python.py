@@ -87,6 +87,7 @@ def test_bad_input_and_wrong_options(tmp_path):
 
 def test_every_typed_option_is_one_that_the_library_takes(tmp_path):
     values = {"format": "glb", "mirror": "z", "inactive": "keep", "lod": "all", "root_motion": "drop", "hooks": None}
+    values |= {"animations": "once"}
     cancelled = threading.Event()
     cancelled.set()
     for name, kind in unprefab.ConvertOptions.__annotations__.items():

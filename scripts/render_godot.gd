@@ -33,6 +33,11 @@ func _frame(scene: Node3D) -> void:
 	):
 		if mesh.is_visible_in_tree():
 			var box := mesh.global_transform * mesh.get_aabb()
+			if mesh.skin:
+				# The box of a skinned mesh is that of its bind pose, so its first bone must place it.
+				var skeleton: Skeleton3D = mesh.get_node(mesh.skeleton)
+				var pose := skeleton.get_bone_global_pose(maxi(0, mesh.skin.get_bind_bone(0)))
+				box = skeleton.global_transform * pose * mesh.skin.get_bind_pose(0) * mesh.get_aabb()
 			bounds = bounds.merge(box) if bounds.has_surface() else box
 	var size := maxf(bounds.size.length(), 0.01)
 	var camera := Camera3D.new()

@@ -63,6 +63,7 @@ std::vector<Rectangle> pack_sprites(SceneBuilder& builder, SpriteCutter& cutter,
     // Each sprite's edge is repeated into it, so that no seam shows between tiles.
     constexpr int margin = 2;
     std::vector<glm::ivec2> sizes;
+    sizes.reserve(tilemap.sprites.size());
     for (const SpritePtr& sprite : tilemap.sprites) sizes.emplace_back(sprite ? sprite->resolution : Vec2(0));
     const Packing packing = pack_in_shelves(sizes, margin);
     Image atlas(packing.size.x, packing.size.y);

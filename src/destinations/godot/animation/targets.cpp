@@ -47,6 +47,7 @@ std::shared_ptr<const Keys> rest_keys(const Scene& scene, const Track& track) {
     const Node& node = scene.nodes[track.node];
     const auto list = [](const auto& vector) {
         std::vector<float> numbers;
+        numbers.reserve(vector.length());
         for (int i = 0; i < vector.length(); ++i) numbers.push_back(vector[i]);
         return numbers;
     };

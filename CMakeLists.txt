@@ -3,7 +3,7 @@ project(unprefab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(UNPREFAB_VIEWER "Build the viewer of `unprefab view` into the program; it takes Node.js and Boost" ON)
 option(UNPREFAB_TESTS "Offer the targets of tests/, bench/ and fuzz/" OFF)
-option(UNPREFAB_BATCH "Compile each folder as one file: a faster first build, but a slower one after an edit" ON)
+option(UNPREFAB_BATCH "Compile many files as one: a faster first build, but a slower one after an edit" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -26,7 +26,8 @@ include(cmake/dependencies.cmake)
 include(cmake/stage.cmake)
 
 add_stage(base USES fmt::fmt Threads::Threads PkgConfig::xxhash PkgConfig::utf8proc)
-add_stage(storage USES unprefab_base PkgConfig::deflate PkgConfig::zip PkgConfig::compression OpenSSL::Crypto)
+add_stage(storage USES unprefab_base PkgConfig::deflate PkgConfig::zip PkgConfig::compression lzma_decoder
+          OpenSSL::Crypto)
 add_stage(formats USES unprefab_storage DATA layouts/learned.txt layouts/written.txt)
 add_stage(codecs USES unprefab_base PkgConfig::deflate tinyexr PkgConfig::vorbis)
 target_link_libraries(unprefab_codecs PRIVATE PkgConfig::freetype)
@@ -68,9 +69,11 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 for_this_system(cli_sources)
 add_executable(unprefab ${cli_sources})
 target_link_libraries(unprefab PRIVATE unprefab_api unprefab_warnings)
-batch_by_folder(unprefab ${cli_sources})
+compile_in_batches(unprefab ${cli_sources})
 # Its parser takes longer to compile than all the rest of the folder.
 set_source_files_properties(cli/command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The command line and the server do no heavy work, and their libraries' templates are slow to optimise.
+target_compile_options(unprefab PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 if(UNPREFAB_VIEWER)
     include(cmake/viewer.cmake)
 endif()

@@ -7,7 +7,7 @@ PYTHON_TESTS := tests/e2e $(if $(filter release,$(PRESET)),tests/peers)
 WEB_TOOLS := $(CURDIR)/build/web-packages/node_modules/.bin
 
 .PHONY: all configure-tests test install wheel deb test-packages web test-web test-blender windows test-windows lint format clean \
-	web-packages
+	web-packages dist test-dist
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD)
@@ -29,18 +29,19 @@ install: all
 
 # Both go into build/dist/.
 wheel:
-	rm -f build/dist/*.whl
+	rm -f build/dist/*-linux_*.whl
 	build/python/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir build/dist .
 
-deb: all
+deb: build/deb/build.ninja
+	cmake --build build/deb
 	rm -f build/dist/*.deb
-	cpack --config $(BUILD)/CPackConfig.cmake
+	cpack --config build/deb/CPackConfig.cmake
 
-test-packages: wheel deb
-	build/python/bin/pip install --quiet --disable-pip-version-check --force-reinstall --no-deps build/dist/*.whl
+test-packages: all wheel deb
+	build/python/bin/pip install --quiet --disable-pip-version-check --force-reinstall --no-deps build/dist/*-linux_*.whl
 	build/python/bin/pytest --quiet --numprocesses auto tests/packages
 
-build/wasm/build.ninja build/windows/build.ninja: build/%/build.ninja:
+build/deb/build.ninja build/wasm/build.ninja build/windows/build.ninja: build/%/build.ninja:
 	cmake --preset $*
 
 web: build/wasm/build.ninja web-packages
@@ -65,6 +66,15 @@ windows: build/windows/build.ninja
 
 test-windows: all windows
 	UNPREFAB=$(BUILD)/unprefab build/python/bin/pytest --quiet tests/windows
+
+dist: web windows
+	PATH=$(CURDIR)/build/python/bin:$$PATH build/python/bin/python scripts/dist.py
+
+# The static program has its own copies of the libraries that read names, images, models and containers.
+STATIC_TESTS := $(patsubst %,tests/e2e/test_%.py,built inputs model_formats names texture_files ui view)
+test-dist: all dist
+	build/python/bin/pytest --quiet tests/dist
+	UNPREFAB=build/portable/unprefab build/python/bin/pytest --quiet --numprocesses auto $(STATIC_TESTS)
 
 web-packages:
 	scripts/web-packages build/web-packages

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -71,6 +72,25 @@ def compare_models(convert: Command, models: list[Path], scratch: Path) -> str:
     )
 
 
+def compare_largest_models(convert: Command, models: list[Path], scratch: Path) -> str:
+    ours, theirs, out = 0.0, 0.0, scratch / "out"
+    for model in sorted(models, key=lambda path: path.stat().st_size)[-8:]:
+        copy = Path(shutil.copyfile(model, scratch / "model/model.fbx"))
+        own, peer = run([*convert, copy], out, 9), run(["assimp", "export", copy, out / "model.glb"], out, 9)
+        assert own and peer
+        ours, theirs = ours + own[0], theirs + peer[0]
+    title = "The 8 largest FBX files, a run for each"
+    return f"| {title} | {ours:.3f} s | `assimp export` {theirs:.3f} s | {theirs / ours:.1f} times as fast |"
+
+
+def add_asset(archive: tarfile.TarFile, guid: str, path: str, content: bytes, meta: str = "") -> None:
+    meta = meta or f"fileFormatVersion: 2\nguid: {guid}\n"
+    for name, data in (("asset", content), ("asset.meta", meta.encode()), ("pathname", path.encode())):
+        member = tarfile.TarInfo(f"{guid}/{name}")
+        member.size = len(data)
+        archive.addfile(member, io.BytesIO(data))
+
+
 def write_package(file: Path, props: int) -> None:
     """Each prop is a prefab, a material and a noisy PNG of 1,024 pixels a side."""
     random = np.random.default_rng(0)
@@ -85,20 +105,22 @@ def write_package(file: Path, props: int) -> None:
                 texture: ("png", picture.getvalue()),
             }
             for guid, (extension, content) in assets.items():
-                meta, path = f"fileFormatVersion: 2\nguid: {guid}\n", f"Assets/Prop {prop}.{extension}"
-                for name, data in (("asset", content), ("asset.meta", meta.encode()), ("pathname", path.encode())):
-                    member = tarfile.TarInfo(f"{guid}/{name}")
-                    member.size = len(data)
-                    archive.addfile(member, io.BytesIO(data))
+                add_asset(archive, guid, f"Assets/Prop {prop}.{extension}", content)
 
 
-def compare_package(convert: Command, scratch: Path) -> str:
-    package, out = scratch / "Props.unitypackage", scratch / "out"
-    write_package(package, 60)
-    own, peer = run([*convert, package], out), run(["tar", "-xzf", package, "-C", out], out)
+def write_project_package(file: Path, project: Path) -> None:
+    with tarfile.open(file, "w:gz", compresslevel=6) as archive:
+        for meta in sorted((project / "Assets").rglob("*.meta")):
+            asset, guid = meta.with_suffix(""), re.findall(r"guid: (\w+)", meta.read_text())[0]
+            if asset.is_file():
+                add_asset(archive, guid, asset.relative_to(project).as_posix(), asset.read_bytes(), meta.read_text())
+
+
+def compare_package(convert: Command, package: Path, out: Path) -> str:
+    own, peer = run([*convert, package], out, 9), run(["tar", "-xzf", package, "-C", out], out, 9)
     assert own and peer
-    title = f"A package of {package.stat().st_size / 1e6:.0f} MB with textures that need no change"
-    return f"| {title} | {own[0]:.2f} s | `tar -xzf` {peer[0]:.2f} s | {own[0] / peer[0]:.2f} times as long |"
+    title = f"{package.stem} as a package of {package.stat().st_size / 1e6:.0f} MB"
+    return f"| {title} | {own[0]:.3f} s | `tar -xzf` {peer[0]:.3f} s | {own[0] / peer[0]:.2f} times as long |"
 
 
 def write_yard(assets: Path, count: int) -> None:
@@ -170,6 +192,7 @@ def compare_reruns(convert: Command, inputs: list[Path], scratch: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", type=Path, help="a folder that holds FBX files, at any depth")
+    parser.add_argument("--project", type=Path, help="a real project, to be packed and converted")
     parser.add_argument("--again", type=Path, nargs="+", help="inputs to convert twice")
     parser.add_argument("--program", type=Path, default=Path("build/release/unprefab"))
     arguments = parser.parse_args()
@@ -180,7 +203,12 @@ def main() -> None:
         convert = [arguments.program, "convert", "--jobs", "1", "--quiet", "-o", scratch / "out"]
         print("| job | unprefab | beside | ratio |\n|---|---|---|---|")
         print(compare_models(convert, models, scratch), flush=True)
-        print(compare_package(convert, scratch), flush=True)
+        print(compare_largest_models(convert, models, scratch), flush=True)
+        write_package(scratch / "Props.unitypackage", 60)
+        if arguments.project:
+            write_project_package(scratch / f"{arguments.project.name}.unitypackage", arguments.project)
+        for package in sorted(scratch.glob("*.unitypackage")):
+            print(compare_package(convert, package, scratch / "out"), flush=True)
         print(compare_scenes(convert, scratch), flush=True)
         print(compare_folders(convert, scratch), flush=True)
         if arguments.again:

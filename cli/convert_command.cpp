@@ -12,6 +12,7 @@ void add_convert(Command& program) {
     for (const FormatInfo& format : formats()) format_names.emplace(format.name, format.format);
     command.choice("--format", options.format, format_names, "Default: glb");
     command.flag("--embed", options.embed, "Put the images inside each file, not in textures/");
+    command.flag("--share", options.share, "With --format gltf, write each mesh and clip once, in buffers/");
     command.choice("--mirror", options.mirror, {{"x", Axis::x}, {"z", Axis::z}},
                    "The axis that is negated (default: x)");
     command.choice("--inactive", options.keep_inactive, {{"drop", false}, {"keep", true}},

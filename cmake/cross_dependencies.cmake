@@ -1,8 +1,11 @@
 # What dependencies.cmake finds installed, for a cross build: the parts that we call of each library, compiled from
 # Debian's source of it. They are the versions that the native program links, so the same bytes come out.
-set(source_packages brotli fmtlib freetype libdeflate libmd libogg libvorbis lz4 tiff utf8proc xxhash xz-utils zlib)
-if(WIN32)
+set(source_packages brotli fmtlib freetype libdeflate libmd libogg libvorbis lz4 tiff utf8proc xxhash zlib)
+if(NOT EMSCRIPTEN)
     list(APPEND source_packages musl)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    list(APPEND source_packages assimp)
 endif()
 set(sources ${PROJECT_SOURCE_DIR}/build/sources)
 foreach(package ${source_packages})
@@ -35,7 +38,7 @@ function(from_source target folder)
     endforeach()
     file(GLOB files ${LIBRARY_FILES})
     if(LIBRARY_EXCEPT)
-        list(FILTER files EXCLUDE REGEX "/(${LIBRARY_EXCEPT})\\.c$")
+        list(FILTER files EXCLUDE REGEX "/(${LIBRARY_EXCEPT})\\.c(pp)?$")
     endif()
     string(MAKE_C_IDENTIFIER cross_${target} name)
     add_library(${name} STATIC ${files})
@@ -49,25 +52,32 @@ endfunction()
 # Headers that a library's own configuration would write, and that our parts need nothing from.
 generate(empty/config.h "")
 # musl's iconv switches its thread's locale, which only matters to conversions that we do not ask for.
-generate(empty/locale_impl.h "typedef void* locale_t;\n#define CURRENT_LOCALE (locale_t){0}\n#define UTF8_LOCALE 0")
+generate(empty/locale_impl.h [[
+typedef void* unused_locale;
+#define locale_t unused_locale
+#define CURRENT_LOCALE (locale_t){0}
+#define UTF8_LOCALE 0]])
 set(empty ${PROJECT_BINARY_DIR}/empty)
 
 from_source(fmt::fmt ${sources}/fmtlib FILES src/format.cc HEADERS include)
 from_source(PkgConfig::xxhash ${sources}/xxhash FILES xxhash.c HEADERS .)
 from_source(PkgConfig::utf8proc ${sources}/utf8proc FILES utf8proc.c HEADERS .)
 target_compile_definitions(cross_PkgConfig__utf8proc PUBLIC UTF8PROC_STATIC)
-from_source(OpenSSL::Crypto ${sources}/libmd FILES src/sha2.c HEADERS include INTERNAL ${empty}
-            DEFINES SHA256_ONLY SHA2_UNROLL_TRANSFORM)
-from_source(PkgConfig::deflate ${sources}/libdeflate FILES lib/*.c lib/x86/*.c HEADERS .)
+if(UNPREFAB_LIBCRYPTO)
+    file(GLOB openssl_headers /usr/include/openssl/* /usr/include/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu/openssl/*)
+    file(COPY ${openssl_headers} DESTINATION ${headers}/openssl)
+    add_library(OpenSSL::Crypto INTERFACE IMPORTED)
+    target_link_libraries(OpenSSL::Crypto INTERFACE ${UNPREFAB_LIBCRYPTO})
+else()
+    from_source(OpenSSL::Crypto ${sources}/libmd FILES src/sha2.c HEADERS include INTERNAL ${empty}
+                DEFINES SHA256_ONLY SHA2_UNROLL_TRANSFORM)
+endif()
+from_source(PkgConfig::deflate ${sources}/libdeflate FILES lib/*.c lib/arm/*.c lib/x86/*.c HEADERS .)
 from_source(PkgConfig::zip ${sources}/zlib FILES *.c EXCEPT "gz[a-z]+|infback" HEADERS .)
 from_source(lz4 ${sources}/lz4/lib FILES lz4.c HEADERS .)
 from_source(brotli ${sources}/brotli/c FILES common/*.c dec/*.c HEADERS include)
-from_source(PkgConfig::compression ${sources}/xz-utils/src/liblzma
-            FILES common/common.c common/filter_common.c common/filter_decoder.c lz/lz_decoder.c lzma/lzma_decoder.c
-            HEADERS api INTERNAL ../common check common delta lz lzma rangecoder simple
-            DEFINES HAVE_DECODER_LZMA1 HAVE_INTTYPES_H HAVE_LIMITS_H HAVE_STDBOOL_H HAVE_STDINT_H HAVE_STRING_H
-            USES lz4 brotli)
-target_compile_definitions(cross_PkgConfig__compression PUBLIC LZMA_API_STATIC)
+add_library(PkgConfig::compression INTERFACE IMPORTED)
+target_link_libraries(PkgConfig::compression INTERFACE lz4 brotli)
 
 file(CREATE_LINK /usr/include/ogg ${headers}/ogg SYMBOLIC)
 from_source(ogg ${sources}/libogg FILES src/*.c)
@@ -121,8 +131,14 @@ from_source(tiff ${sources}/tiff/libtiff FILES tif_*.c HEADERS .
             EXCEPT "tif_(jbig|jpeg|jpeg_12|lerc|lzma|next|ojpeg|pixarlog|thunder|webp|win32|zstd)"
             USES PkgConfig::zip PkgConfig::deflate)
 
+if(EMSCRIPTEN)
+    # Without shared memory, the page needs no special headers from its server.
+    add_library(Threads::Threads INTERFACE IMPORTED)
+    return()
+endif()
+
+find_package(Threads REQUIRED)
 if(WIN32)
-    find_package(Threads REQUIRED)
     # Windows has neither fnmatch nor iconv. Of the headers that musl's iconv.h includes, it needs only size_t.
     foreach(header fnmatch.h iconv.h)
         file(CREATE_LINK ${sources}/musl/include/${header} ${headers}/${header} SYMBOLIC)
@@ -130,8 +146,9 @@ if(WIN32)
     generate(headers/features.h "")
     generate(headers/bits/alltypes.h "#include <stddef.h>")
     from_source(musl ${sources}/musl FILES src/regex/fnmatch.c src/locale/iconv*.c INTERNAL ${empty})
-    link_libraries(musl)
 else()
-    # Without shared memory, the page needs no special headers from its server.
-    add_library(Threads::Threads INTERFACE IMPORTED)
+    include(${CMAKE_CURRENT_LIST_DIR}/cross_assimp.cmake)
+    # glibc's iconv loads a library for each encoding, which a static program cannot.
+    from_source(musl ${sources}/musl FILES src/locale/iconv*.c INTERNAL ${empty})
 endif()
+link_libraries(musl)

@@ -1,11 +1,4 @@
-# No distribution packages ufbx. Its author's crate carries the two C files; no Rust is compiled.
-set(UFBX_DIR ${PROJECT_SOURCE_DIR}/build/ufbx/vendor/ufbx/ufbx CACHE PATH "The folder that holds ufbx.c and ufbx.h")
-if(NOT EXISTS ${UFBX_DIR}/ufbx.c)
-    execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-ufbx COMMAND_ERROR_IS_FATAL ANY)
-endif()
-add_library(ufbx STATIC ${UFBX_DIR}/ufbx.c)
-target_compile_definitions(ufbx PRIVATE UFBX_ENABLE_ERROR_STACK)
-target_include_directories(ufbx SYSTEM PUBLIC ${UFBX_DIR})
+include(${CMAKE_CURRENT_LIST_DIR}/crates.cmake)
 
 # It stands in for fonts that no input holds. Version 2 is under the Open Font License.
 find_file(LIBERATION_SANS LiberationSans-Regular.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
@@ -31,7 +24,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET zlib)
-pkg_check_modules(compression REQUIRED IMPORTED_TARGET liblz4 liblzma libbrotlidec)
+pkg_check_modules(compression REQUIRED IMPORTED_TARGET liblz4 libbrotlidec)
 # libtiff is loaded when the first TIFF is met.
 pkg_check_modules(tiff REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
 list(GET tiff_LINK_LIBRARIES 0 tiff_file)
@@ -50,7 +43,7 @@ if(assimp_FOUND)
     string(REGEX MATCH "libassimp\\.so\\.[0-9]+" assimp_soname ${assimp_file})
     add_library(assimp INTERFACE)
     target_include_directories(assimp SYSTEM INTERFACE ${assimp_INCLUDE_DIRS})
-    target_compile_definitions(assimp INTERFACE UNPREFAB_ASSIMP_SONAME="${assimp_soname}")
+    target_compile_definitions(assimp INTERFACE UNPREFAB_HAS_ASSIMP UNPREFAB_ASSIMP_SONAME="${assimp_soname}")
     target_link_libraries(assimp INTERFACE ${CMAKE_DL_LIBS})
 endif()
 pkg_check_modules(vorbis REQUIRED IMPORTED_TARGET ogg vorbis vorbisenc)

@@ -12,6 +12,8 @@ set_target_properties(unprefab_shared PROPERTIES OUTPUT_NAME unprefab EXPORT_NAM
 if(SKBUILD)
     install(TARGETS unprefab DESTINATION ${SKBUILD_SCRIPTS_DIR})
     install(TARGETS unprefab_shared DESTINATION unprefab)
+endif()
+if(SKBUILD OR CMAKE_CROSSCOMPILING)
     return()
 endif()
 

@@ -13,18 +13,24 @@ function(for_this_system variable)
     set(${variable} ${${variable}} PARENT_SCOPE)
 endfunction()
 
-# Most of a file's compile time goes to headers, so the files of each folder are compiled as one. Their local names
-# must therefore differ.
-function(batch_by_folder target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNPREFAB_BATCH} UNITY_BUILD_MODE GROUP)
+# Most of a file's compile time goes to headers and their templates, so a target's files are compiled as a few large
+# ones. Their local names must therefore differ.
+function(compile_in_batches target)
+    set(most_files 50)
+    list(LENGTH ARGN files)
+    math(EXPR batches "(${files} + ${most_files} - 1) / ${most_files}")
+    math(EXPR batch_size "(${files} + ${batches} - 1) / ${batches}")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${UNPREFAB_BATCH} UNITY_BUILD_BATCH_SIZE ${batch_size}
+                          JOB_POOL_COMPILE batches)
     # The macros of windows.h must reach no other file.
-    list(FILTER ARGN EXCLUDE REGEX "_windows\\.cpp$")
-    foreach(source ${ARGN})
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
+    list(FILTER ARGN INCLUDE REGEX "_windows\\.cpp$")
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# The compiler takes up to 2 GiB for a batch.
+cmake_host_system_information(RESULT mebibytes QUERY TOTAL_PHYSICAL_MEMORY)
+math(EXPR batches_at_once "1 + ${mebibytes} / 3072")
+set_property(GLOBAL APPEND PROPERTY JOB_POOLS batches=${batches_at_once})
 
 # Compiles FILE into TARGET as `std::string_view unprefab::embedded::NAME()`.
 function(embed_file target name file)
@@ -35,6 +41,7 @@ function(embed_file target name file)
                 -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
         DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
     target_sources(${target} PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # One library for each folder of src/. A stage links only those it USES, so its tests do not link when a
@@ -49,7 +56,7 @@ function(add_stage name)
     target_link_libraries(unprefab_${name} PUBLIC ${STAGE_USES} PRIVATE unprefab_warnings)
     # In `T x{}; try { x = f(); } catch (...) {}` GCC 12 drops the first store, so x is garbage once f has thrown.
     target_compile_options(unprefab_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-dse>)
-    batch_by_folder(unprefab_${name} ${sources})
+    compile_in_batches(unprefab_${name} ${sources})
     foreach(file ${STAGE_DATA})
         string(MAKE_C_IDENTIFIER ${file} function)
         embed_file(unprefab_${name} ${function} ${PROJECT_SOURCE_DIR}/data/${file})

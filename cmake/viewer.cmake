@@ -18,8 +18,10 @@ foreach(file ${viewer_files})
     embed_file(unprefab ${function} ${file})
 endforeach()
 
-target_sources(unprefab PRIVATE cli/view/browser.cpp cli/view/gallery_routes.cpp cli/view/served_files.cpp
-               cli/view/server.cpp)
+set(server_sources cli/view/browser.cpp cli/view/gallery_routes.cpp cli/view/served_files.cpp cli/view/server.cpp)
+target_sources(unprefab PRIVATE ${server_sources})
+# On Windows some of them include windows.h.
+set_source_files_properties(${server_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(unprefab PRIVATE UNPREFAB_VIEWER)
 if(WIN32)
     target_link_libraries(unprefab PRIVATE ws2_32 mswsock)

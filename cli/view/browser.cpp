@@ -27,7 +27,10 @@ bool open_in_browser(std::string address) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+    // The static program's C library cannot close a range. The port is among the first descriptors.
+    constexpr int most_descriptors = 256;
+    for (int descriptor = STDERR_FILENO + 1; descriptor < most_descriptors; ++descriptor)
+        posix_spawn_file_actions_addclose(&files, descriptor);
     std::string opener = "xdg-open";
     char* const words[] = {opener.data(), address.data(), nullptr};
     const int error = posix_spawnp(nullptr, words[0], &files, &attributes, words, environ);

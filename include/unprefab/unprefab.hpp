@@ -109,6 +109,8 @@ struct ConvertOptions {
     std::vector<std::string> objects;
     /// With `combine`, the roots stand side by side.
     bool grid = false;
+    /// With Format::gltf, each mesh and clip lies once in buffers/, for all outputs.
+    bool share = false;
 };
 
 struct FormatInfo {

@@ -50,6 +50,7 @@ class ConvertOptions(InputOptions, total=False):
     thumbnail: StrPath
     apply_scale: bool
     blender_extras: bool
+    share: bool
     animations: Literal["each", "once"]
     name_id: Texts
     vertex_colors: Texts

@@ -14,7 +14,7 @@ namespace {
 using png::Filter;
 using Block = uint8_t __attribute__((vector_size(16)));
 
-struct Layout {
+struct PngLayout {
     int width = 0;
     int height = 0;
     uint8_t bits = 8;
@@ -54,7 +54,7 @@ void pack_row(const uint8_t* rgba, size_t width, size_t channels, uint8_t* to) {
 
 /// Every row gets the Up filter. On game textures it packs as well as Paeth for far less work, and choosing the
 /// best filter for each texture would save only an eighth.
-void filter_rows(const Layout& layout, const RowPacker& pack, int first, int count, uint8_t* to) {
+void filter_rows(const PngLayout& layout, const RowPacker& pack, int first, int count, uint8_t* to) {
     const size_t size = layout.row_size();
     std::vector<uint8_t> above(size + sizeof(Block));
     std::vector<uint8_t> row = above;
@@ -83,7 +83,7 @@ void append_chunk(std::vector<uint8_t>& file, std::string_view type, ByteSpan co
     append_big_endian(file, libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
-Bytes assemble(const Layout& layout, ByteSpan stream) {
+Bytes assemble(const PngLayout& layout, ByteSpan stream) {
     constexpr size_t framing = 64;
     std::vector<uint8_t> header;
     append_big_endian(header, layout.width);
@@ -97,7 +97,7 @@ Bytes assemble(const Layout& layout, ByteSpan stream) {
     return Bytes(std::move(file));
 }
 
-Bytes encode(const Layout& layout, const RowPacker& pack, TaskPool& pool) {
+Bytes encode(const PngLayout& layout, const RowPacker& pack, TaskPool& pool) {
     constexpr int strip_rows = 256;
     constexpr int fastest_level = 1;
     const size_t stride = 1 + layout.row_size();
@@ -118,7 +118,7 @@ Bytes encode(const Layout& layout, const RowPacker& pack, TaskPool& pool) {
 } // namespace
 
 Bytes encode_png(const Image& image, TaskPool& pool) {
-    Layout layout{image.width, image.height};
+    PngLayout layout{image.width, image.height};
     layout.colour_type = (is_grey(image) ? 0 : png::colour_flag) | (is_opaque(image) ? 0 : png::alpha_flag);
     return encode(
         layout, [&](int y, uint8_t* to) { pack_row(image.at(0, y), image.width, layout.pixel_size(), to); }, pool);

@@ -7,6 +7,7 @@
 
 namespace unprefab {
 
+class EarlierImages;
 class IdRegistry;
 class Prefabs;
 
@@ -37,6 +38,8 @@ public:
     TaskPool& pool;
     Prefabs& prefabs;
     IdRegistry& ids;
+    /// Null if no run keeps its images for the next.
+    EarlierImages* earlier_images = nullptr;
 
     /// Puts a file in the output as `folder/name-HASH.extension`, once however often it is given.
     /// Throws OutputFailure if it cannot.

@@ -16,8 +16,8 @@
 namespace unprefab {
 namespace {
 
-constexpr float largest = 1e12F;
-constexpr std::string_view total = "colliders";
+constexpr float largest_quantity = 1e12F;
+constexpr std::string_view colliders_total = "colliders";
 
 bool is_collider(ClassId id) {
     using enum ClassId;
@@ -35,8 +35,8 @@ PhysicsMaterial read_material(Value fields) {
         return fields[old_name].or_else(fields[name]);
     };
     const auto combine = [](Value field) { return static_cast<PhysicsMaterial::Combine>(field.integer() & 3); };
-    return {bounded(either("staticFriction", "m_StaticFriction"), 0.6F, 0, largest),
-            bounded(either("dynamicFriction", "m_DynamicFriction"), 0.6F, 0, largest),
+    return {bounded(either("staticFriction", "m_StaticFriction"), 0.6F, 0, largest_quantity),
+            bounded(either("dynamicFriction", "m_DynamicFriction"), 0.6F, 0, largest_quantity),
             bounded(either("bounciness", "m_Bounciness"), 0, 0, 1),
             combine(either("frictionCombine", "m_FrictionCombine")),
             combine(either("bounceCombine", "m_BounceCombine"))};
@@ -50,11 +50,12 @@ public:
         const Value fields = component.fields;
         Body body{.node = component.owner,
                   .is_kinematic = fields["m_IsKinematic"].flag(),
-                  .mass = bounded(fields["m_Mass"], 1, 1e-7F, largest),
+                  .mass = bounded(fields["m_Mass"], 1, 1e-7F, largest_quantity),
                   .has_gravity = fields["m_UseGravity"].flag(true),
-                  .linear_damping = bounded(fields["m_Drag"].or_else(fields["m_LinearDamping"]), 0, 0, largest),
+                  .linear_damping =
+                      bounded(fields["m_Drag"].or_else(fields["m_LinearDamping"]), 0, 0, largest_quantity),
                   .angular_damping =
-                      bounded(fields["m_AngularDrag"].or_else(fields["m_AngularDamping"]), 0, 0, largest)};
+                      bounded(fields["m_AngularDrag"].or_else(fields["m_AngularDamping"]), 0, 0, largest_quantity)};
         const Vec3 center = vec3_of(fields["m_CenterOfMass"]);
         if (!fields["m_ImplicitCom"].flag(true) && is_finite(center)) body.center_of_mass = builder_.mirror(center);
         body.world_rotation = glm::normalize(builder_.mirror(pose_of(builder_, component.owner).rotation));
@@ -136,7 +137,7 @@ private:
                           .material = ground.material,
                           .is_enabled = ground.is_enabled};
         const std::optional<Transform> shape = fit_primitive(part, pose, collider);
-        builder_.context.report.count(total, shape.has_value());
+        builder_.context.report.count(colliders_total, shape.has_value());
         if (!shape)
             return builder_.inform(Code::not_converted, builder_.scene.nodes[ground.node].parent,
                                    "a tree's collider has no size");
@@ -238,7 +239,7 @@ void convert_physics(SceneBuilder& builder) {
                 converter.add_body(component);
             else
                 builder.attempt(component.owner, [&] { is_converted = converter.add_collider(component); });
-            if (!is_body) builder.context.report.count(total, is_converted);
+            if (!is_body) builder.context.report.count(colliders_total, is_converted);
         }
     }
     derive_centers_of_mass(builder.scene);

@@ -76,6 +76,7 @@ struct ConvertSettings {
     bool animations_once = false;
     AvatarOptions avatar;
     bool blender_extras = false;
+    bool share_buffers = false;
 };
 
 } // namespace unprefab

@@ -61,6 +61,7 @@ void check_project_file(const SceneBuilder& builder, ClassId class_id, std::stri
 void check_project(const SceneBuilder& builder) {
     constexpr ClassId time_manager{5};
     constexpr ClassId audio_manager{11};
+    constexpr ClassId graphics_settings{30};
     constexpr ClassId physics_manager{55};
     const Scene& scene = builder.scene;
     if (!scene.bodies.empty()) {
@@ -68,6 +69,8 @@ void check_project(const SceneBuilder& builder) {
         check_project_file(builder, time_manager, "TimeManager.asset");
     }
     if (!scene.audio_sources.empty()) check_project_file(builder, audio_manager, "AudioManager.asset");
+    if (!scene.sprites.empty() || !scene.tilemaps.empty())
+        check_project_file(builder, graphics_settings, "GraphicsSettings.asset");
 }
 
 } // namespace

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from playback import Playback
+from program import ROOT
 from pytest import approx
 from scaled_rig import scaled_rig
 from unity_project import ref
@@ -42,3 +43,13 @@ def test_a_scripts_fields_stay_a_dictionary(project, unprefab):
     fields = fitted["Lock"]["unity"]["components"][0]["fields"]
     assert (fields["slots"][0], fields["slots"][1]["name"], fields["words"]) == ({}, "Door", ["one", "2"])
     assert [value for key, value in fields.items() if key.startswith("longlong")] == [1]
+
+
+def test_an_output_goes_through_blender_to_fbx(project, unprefab, tmp_path):
+    scaled_rig(project)
+    gltf, fbx = unprefab.convert(project, "--select", "Guy", "--apply-scale").gltf("Guy"), tmp_path / "Guy.fbx"
+    command = [os.environ["BLENDER_PYTHON"], ROOT / "scripts/to_fbx.py", "--", gltf.path, fbx]
+    subprocess.run(command, check=True, capture_output=True, timeout=300)
+    again = unprefab.convert(fbx).gltf("Guy")
+    assert len(again.drawn()) == len(gltf.drawn()) and len(again.json["skins"]) == len(gltf.json["skins"])
+    assert any("Bow" in animation["name"] for animation in again.json["animations"])

@@ -23,10 +23,10 @@ class Gltf:
         self.path, data = path, path.read_bytes()
         if data.startswith(b"glTF"):
             end = 20 + int.from_bytes(data[12:16], "little")
-            self.json, self.binary = json.loads(data[20:end]), data[end + 8 :]
+            self.json, self.buffers = json.loads(data[20:end]), [data[end + 8 :]]
         else:
             self.json = json.loads(data)
-            self.binary = b"".join(self.beside(buffer["uri"]) for buffer in self.json.get("buffers", []))
+            self.buffers = [self.beside(buffer["uri"]) for buffer in self.json.get("buffers", [])]
         self.nodes = self.json.get("nodes", [])
         self.parents = {child: i for i, node in enumerate(self.nodes) for child in node.get("children", [])}
 
@@ -35,7 +35,9 @@ class Gltf:
 
     def view(self, index, number_type=np.uint8):
         view = self.json["bufferViews"][index]
-        return np.frombuffer(self.binary[view.get("byteOffset", 0) :][: view["byteLength"]], number_type)
+        return np.frombuffer(
+            self.buffers[view["buffer"]][view.get("byteOffset", 0) :][: view["byteLength"]], number_type
+        )
 
     def accessor(self, index):
         accessor = self.json["accessors"][index]

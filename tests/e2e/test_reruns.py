@@ -1,6 +1,7 @@
 """A second run into the same folder does only what has changed, and ends as a first run would."""
 
 import io
+import json
 import os
 import shutil
 
@@ -188,3 +189,63 @@ def test_materials_json_has_the_rows_of_outputs_that_are_kept(project, unprefab,
     assert [row["name"] for row in output.json("materials.json", "materials")["materials"]] == ["Barn", "Hut"]
     (unmatched,) = output.entries("no-match")
     assert '"Absent"' in unmatched["message"]
+
+
+@pytest.fixture
+def foundry(project):
+    """A scene with two materials whose metallic maps must be packed anew, and a TGA that must become a PNG."""
+    tga = io.BytesIO()
+    Image.new("RGB", (2, 2), "green").save(tga, "TGA")
+    scene, paint = project.asset("Assets/Foundry.unity"), project.file("Assets/Paint.tga", tga.getvalue())
+    for name, color in (("Iron", "#c00000"), ("Tin", "#400000")):
+        textures = {"_MainTex": paint, "_MetallicGlossMap": project.file(f"Assets/{name}.png", png(color))}
+        material = project.material(name, textures=textures, keywords="_METALLICGLOSSMAP")
+        scene.thing(name, mesh=CUBE, materials=[material], position=(1, 2, 3))
+    return project.save()
+
+
+def images(folder):
+    return {path.name.split("-")[0]: path for path in sorted((folder / "textures").iterdir())}
+
+
+def test_moving_an_object_takes_the_maps_from_the_earlier_files(foundry, rerun, unprefab, tmp_path):
+    out = tmp_path / "out"
+    rerun(foundry)
+    times = {name: path.stat().st_mtime_ns for name, path in images(out).items()}
+    replace(foundry / "Assets/Foundry.unity", "z: 3", "z: 4")
+    assert rerun(foundry) == ["Foundry"]
+    assert len(times) == 3 and {name: path.stat().st_mtime_ns for name, path in images(out).items()} == times
+
+    # If the record names one file for every map, the scene gets that file's pixels: none is made from its sources.
+    lines = [json.loads(line) for line in (out / RECORD).read_text().splitlines()]
+    first = next(line for line in lines if "image" in line)
+    forged = [{**first, "image": line["image"]} if "image" in line else line for line in lines]
+    (out / RECORD).write_text("".join(json.dumps(line) + "\n" for line in forged))
+    replace(foundry / "Assets/Foundry.unity", "z: 4", "z: 5")
+    gltf = unprefab.convert(foundry, into=out).gltf("Foundry")
+    assert {gltf.beside(image["uri"]) for image in gltf.json["images"]} == {(out / first["file"]).read_bytes()}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda assets, out: (assets / "Iron.png").write_bytes(png("#800000")),
+        lambda assets, out: replace(
+            assets / "Paint.tga.meta", "guid: ", "TextureImporter: {maxTextureSize: 1}\nguid: "
+        ),
+        lambda assets, out: images(out)["Paint"].unlink(),
+    ],
+)
+def test_a_map_is_made_again_if_its_source_or_its_file_has_changed(foundry, rerun, tmp_path, change):
+    rerun(foundry)
+    change(foundry / "Assets", tmp_path / "out")
+    replace(foundry / "Assets/Foundry.unity", "z: 3", "z: 4")
+    assert rerun(foundry) == ["Foundry"]
+
+
+def test_a_map_that_was_edited_is_not_taken_for_ours(foundry, unprefab):
+    out = unprefab.convert(foundry).folder
+    images(out)["Paint"].write_bytes(png("blue"))
+    replace(foundry / "Assets/Foundry.unity", "z: 3", "z: 4")
+    again, first = unprefab.convert(foundry, into=out).files(), unprefab.convert(foundry).files()
+    assert again["Assets/Foundry.glb"] == first["Assets/Foundry.glb"]

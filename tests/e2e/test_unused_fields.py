@@ -20,6 +20,7 @@ CLASSES = {
 }
 PROJECT_FILES = {
     "AudioManager": ("AudioManager", 11),
+    "GraphicsSettings": ("GraphicsSettings", 30),
     "PhysicsManager": ("DynamicsManager", 55),
     "PlayerSettings": ("ProjectSettings", 129),
     "QualitySettings": ("QualitySettings", 47),
@@ -141,14 +142,27 @@ def test_the_import_settings_of_a_texture_are_reported(project, unprefab):
     assert entry["asset"] == "Assets/Red.png" and "mipmaps.fadeOut" in entry["message"]
 
 
-@pytest.mark.parametrize(("name", "count"), [("Glow", 1), ("Sprite-Lit-Default", 0)])
-def test_a_sprites_own_material_is_reported(project, unprefab, name, count):
+def add_flag(project, material):
     picture = io.BytesIO()
     Image.new("RGBA", (4, 4), "red").save(picture, "PNG")
     importer = {"TextureImporter": {"textureType": 8, "spriteMode": 1}}
     sprite = ref(21300000, project.file("Assets/Flag.png", picture.getvalue(), importer))
     prefab = project.asset("Assets/Flag.prefab")
-    prefab.component(prefab.thing("Flag"), "SpriteRenderer", 212, m_Sprite=sprite, m_Materials=[project.material(name)])
+    prefab.component(
+        prefab.thing("Flag"), "SpriteRenderer", 212, m_Sprite=sprite, m_Materials=[project.material(material)]
+    )
+
+
+@pytest.mark.parametrize(("mode", "count"), [(0, 0), (3, 1)])
+def test_a_projects_own_sorting_axis_is_reported(project, unprefab, mode, count):
+    add_flag(project, "Sprite-Lit-Default")
+    set_project(project, "GraphicsSettings", m_TransparencySortMode=mode, m_TransparencySortAxis=vector(0, 1, 0))
+    assert ["own axis" in message for _, message in findings(unprefab.convert(project))] == [True] * count
+
+
+@pytest.mark.parametrize(("name", "count"), [("Glow", 1), ("Sprite-Lit-Default", 0)])
+def test_a_sprites_own_material_is_reported(project, unprefab, name, count):
+    add_flag(project, name)
     lost = ("warning", "a sprite has only the colour, lighting and blending of its own material")
     assert findings(unprefab.convert(project)) == [lost] * count
 

@@ -40,7 +40,7 @@ def prefix(tmp_path_factory):
 def test_pip_gives_the_command_and_the_module(tmp_path, scene, source):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
-    run(programs / "pip", "install", *(DIST.glob("*.whl") if source == "wheel" else [f"git+{ROOT.as_uri()}"]))
+    run(programs / "pip", "install", *(DIST.glob("*-linux_*.whl") if source == "wheel" else [f"git+{ROOT.as_uri()}"]))
     run(programs / "unprefab", "convert", ROOT / "sample", "-o", "command", cwd=tmp_path)
     script = "import sys, unprefab; assert unprefab.convert(sys.argv[1], 'module').ok"
     run(programs / "python", "-c", script, ROOT / "sample", cwd=tmp_path)
@@ -52,7 +52,7 @@ def test_the_deb_gives_the_command_with_its_help(tmp_path, prefix, scene):
     run(prefix / "bin/unprefab", "convert", ROOT / "sample", "-o", "out", cwd=tmp_path)
     assert (tmp_path / "out" / SCENE).read_bytes() == scene
     needs = run("dpkg-deb", "--field", *DIST.glob("*.deb"), "Depends")
-    assert "libdeflate0" in needs and "libtiff" in needs
+    assert "libdeflate0" in needs and "liblzma5" in needs and "libtiff" in needs
     assert "--select" in (prefix / "share/bash-completion/completions/unprefab").read_text()
     assert (prefix / "share/man/man1/unprefab.1").read_text().startswith(".TH UNPREFAB")
 

@@ -23,6 +23,7 @@ const switches = [
   ["no-colliders", "true", "No colliders"],
   ["instancing", "true", "Instance repeated meshes"],
   ["grid", "true", "Combine side by side"],
+  ["share", "true", "Text glTF files share meshes and clips"],
 ] as const;
 
 /** Each is an option's name and an example. Those that repeat take several values, with semicolons between. */

@@ -85,6 +85,7 @@ std::map<std::string_view, Target> targets_in(unprefab_job& job) {
             {"force", flag(convert.force)},
             {"prune", flag(convert.prune)},
             {"apply-scale", flag(convert.apply_scale)},
+            {"share", flag(convert.share)},
             {"blender-extras", flag(convert.blender_extras)},
             {"animations", one_of(convert.animations_once, {{"each", false}, {"once", true}})},
             {"expression", &convert.expressions},

@@ -35,6 +35,8 @@ std::vector<std::string> write_outputs(const Library& library, RecipeRun& recipe
     reuse.begin(library, run.record());
     Conversion conversion(library, recipe, inputs, options,
                           [&](std::string& path, ByteSpan content) { path = run.write_shared(path, content); });
+    conversion.context().earlier_images = reuse.earlier_images();
+    if (!options.force) run.leave_equal_shared_files();
     run.plan(conversion.candidates());
     const size_t count = conversion.outputs().size();
     if (count == 0) conversion.report_no_output();

@@ -51,7 +51,8 @@ ConvertSettings settings_of(const ConvertOptions& options, const RecipeRun& reci
                              .apply_scale = options.apply_scale,
                              .animations_once = options.animations_once,
                              .avatar = avatar_options_of(options),
-                             .blender_extras = options.blender_extras};
+                             .blender_extras = options.blender_extras,
+                             .share_buffers = options.share};
     recipe.adjust(settings);
     if (const auto adjust = destination_of(options.format).settings) adjust(options, settings);
     return settings;
@@ -118,6 +119,8 @@ void check_option_values(const ConvertOptions& options) {
         if (destination.settings) destination.settings(options, settings);
         check_avatar_options(avatar_options_of(options), settings.avatars);
         if (options.grid && options.combine.empty()) fail(Code::wrong_option, "--grid needs --combine");
+        if (options.share && options.format != ConvertOptions::Format::gltf)
+            fail(Code::wrong_option, "--share needs --format gltf");
         if (options.apply_scale && destination.link)
             fail(Code::wrong_option, "--apply-scale is not for --format {}, where instances share their prefab's rig",
                  destination.name);

@@ -37,6 +37,7 @@ void require_harmless(const std::string& name, const std::string& value) {
                                              "raw",
                                              "root-motion",
                                              "select",
+                                             "share",
                                              "type",
                                              "unity-version"};
     if (std::ranges::count(harmless, name) == 0) fail(Code::wrong_option, "--{} is only for the command line", name);

@@ -72,6 +72,9 @@ std::string OutputRun::write_shared(const std::string& path, ByteSpan content) {
         return !names_->is_used_by_other_input(tried) ||
                ledger_.files.digest_as_written(tried) == digest_of({&content, 1});
     });
+    if (leaves_equal_shared_files_ && ledger_.files.contains(name))
+        is_there = ledger_.files.digest_as_written(name) == digest_of({&content, 1}) &&
+                   ledger_.files.state_of(name) == FileState::unedited;
     is_there ? trace::note_written(name, content.size()) : guarded_.write(name, content);
     report_shared_name(path, name);
     return name;

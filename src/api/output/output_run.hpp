@@ -29,6 +29,8 @@ public:
     void plan(Candidates candidates);
     /// From now on a write to a file that the user has edited is reported and left out, and does not rename that file.
     void leave_edited_files() { leaves_edited_files_ = true; }
+    /// From now on `write_shared` does not write a file that has that content already.
+    void leave_equal_shared_files() { leaves_equal_shared_files_ = true; }
 
     // Any thread may call these, and must call `keep` or `make` for each selected candidate.
 
@@ -96,6 +98,7 @@ private:
     bool has_tasks_ = false;
     bool is_stopped_ = false;
     bool leaves_edited_files_ = false;
+    bool leaves_equal_shared_files_ = false;
 };
 
 } // namespace unprefab

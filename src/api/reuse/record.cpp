@@ -83,6 +83,9 @@ Record Record::read(const OutputFolder& folder) {
                 Step step = read_step(line, text);
                 if (are_as_recorded(step.file_sizes, folder, recorded))
                     record.steps[unsigned_of(line["step"])] = std::move(step);
+            } else if (line["image"]) {
+                record.images[unsigned_of(line["image"])] = {std::string(line["file"].text()),
+                                                             unsigned_of(line["hash"])};
             } else if (line["locations"]) {
                 record.locations = read_numbers(line["locations"]);
             }
@@ -127,6 +130,7 @@ void Record::write(const OutputFolder& folder, const std::optional<Run>& run) co
     write_numbers(json.begin_object(), "locations", locations);
     text += json.end_object().take() + '\n';
     std::set<uint64_t> needed;
+    std::set<std::string_view> needed_files;
     std::vector<uint64_t> pending;
     for (const auto& [file, output] : outputs) {
         if (!steps.contains(output.step)) continue;
@@ -138,7 +142,14 @@ void Record::write(const OutputFolder& folder, const std::optional<Run>& run) co
         pending.pop_back();
         if (step == steps.end() || !needed.insert(step->first).second) continue;
         text += step->second.line;
+        for (const auto& [file, size] : step->second.file_sizes) needed_files.insert(file);
         pending.insert(pending.end(), step->second.parts.begin(), step->second.parts.end());
+    }
+    for (const auto& [key, image] : images) {
+        if (!needed_files.contains(image.path)) continue;
+        JsonWriter line;
+        line.begin_object().member("image", as_stored(key)).member("file", image.path);
+        text += line.member("hash", as_stored(image.hash)).end_object().take() + '\n';
     }
     folder.write(record_name, as_bytes(text));
     folder.remove(journal_name);

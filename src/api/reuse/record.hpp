@@ -26,6 +26,13 @@ struct Record {
         uint64_t step = 0;
         SideProducts side_products;
     };
+    /// An image file that took work to make.
+    struct Image {
+        std::string path;
+        uint64_t hash = 0;
+    };
+    /// By their keys; see EarlierImages.
+    using Images = std::map<uint64_t, Image>;
     /// The last run, if it had no error.
     struct Run {
         /// Of the settings, the selection and where the inputs lie.
@@ -41,6 +48,7 @@ struct Record {
     std::map<uint64_t, Step> steps;
     /// By file.
     std::map<std::string, Output> outputs;
+    Images images;
     /// For each input in the ledger, a hash of the path where it lay.
     std::map<std::string, uint64_t> locations;
 
@@ -56,7 +64,7 @@ struct Record {
     /// A journal holds the lines of steps and outputs, of which a later one counts.
     static std::shared_ptr<File> open_journal(const OutputFolder& folder);
 
-    /// Leaves out the steps that no output needs, and ends the journal.
+    /// Leaves out the steps and images that no output needs, and ends the journal.
     void write(const OutputFolder& folder, const std::optional<Run>& run) const;
 };
 

@@ -2,6 +2,7 @@
 
 #include "api/inputs/run.hpp"
 #include "api/output/trace_summaries.hpp"
+#include "api/reuse/recorded_images.hpp"
 #include "api/reuse/stamps.hpp"
 #include "base/hash.hpp"
 #include "base/once.hpp"
@@ -108,6 +109,7 @@ struct Reuse::State {
     const Library* library = nullptr;
     uint64_t common_stamp = 0;
     Record* earlier = nullptr;
+    std::optional<RecordedImages> images;
     OnceMap<std::string, uint64_t> asset_stamps;
     OnceMap<std::string, uint64_t> search_stamps;
     OnceMap<std::shared_ptr<Trace>, RecordedStep> recorded_steps;
@@ -151,7 +153,15 @@ void Reuse::begin(const Library& library, Record& record) {
     State& state = *state_;
     state.library = &library;
     state.earlier = &record;
-    if (state.settings_stamp) state.common_stamp = Stamp{*state.settings_stamp}.add(library.stamp_of_untraced()).value;
+    if (!state.settings_stamp) return;
+    state.common_stamp = Stamp{*state.settings_stamp}.add(library.stamp_of_untraced()).value;
+    if (state.options.embed) return;
+    state.images.emplace(state.folder, state.options.force ? Record::Images() : record.images, state.common_stamp,
+                         [&state](const std::string& source) { return state.stamp_of_asset(source); });
+}
+
+EarlierImages* Reuse::earlier_images() {
+    return state_->images ? &*state_->images : nullptr;
 }
 
 bool Reuse::try_to_keep(const std::string& file, uint64_t stamp_of_roots) {
@@ -214,6 +224,7 @@ std::optional<Record::Run> Reuse::finish(const std::vector<std::string>& outputs
         for (auto& [finding, seen] : run->warnings.entries) seen.ids.clear();
     }
     state.journal = nullptr;
+    if (state.images) state.earlier->images = state.images->for_next_run();
     state.earlier->steps.merge(state.made.steps);
     for (const auto& [file, output] : state.made.outputs) state.earlier->outputs[file] = output;
     return run;

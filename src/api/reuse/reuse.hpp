@@ -3,6 +3,7 @@
 #include "api/reuse/record.hpp"
 #include "assets/library.hpp"
 #include "base/trace.hpp"
+#include "convert/earlier_images.hpp"
 #include "destinations/side_products.hpp"
 #include "unprefab/unprefab.hpp"
 
@@ -22,6 +23,8 @@ public:
     void note_volume(const Volume& volume);
     /// Both must outlive the calls below.
     void begin(const Library& library, Record& record);
+    /// Null if this run can use none, and keeps none.
+    EarlierImages* earlier_images();
 
     // Any thread may call these two.
     /// True if `file` is up to date, and then it counts as kept.

@@ -52,7 +52,7 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     const auto& [output, format, mirror, embed, keep_inactive, keep_origin, outfits, lod, instancing, no_colliders,
                  combine, named_ids, vertex_colors, no_animations, keep_root_motion, clips, max_texture_size,
                  custom_shaders, progress, force, prune, apply_scale, animations_once, expressions, parameters,
-                 avatar_name, authors, license, thumbnail, blender_extras, objects, grid] = options;
+                 avatar_name, authors, license, thumbnail, blender_extras, objects, grid, share] = options;
     if (rewrite_id || choose_root || map_shader || map_script || color_vertices || decrypt_block) return std::nullopt;
 
     DiskStamp disk;
@@ -62,14 +62,16 @@ std::optional<uint64_t> stamp_of_settings(const Inputs& inputs, const ConvertOpt
     if (!recipe.empty()) disk.add_file(recipe);
     if (!thumbnail.empty()) disk.add_file(thumbnail);
     if (!blender.empty()) disk.add_file(blender);
-    if (!recipe_folder.empty()) disk.add_folder(recipe_folder);
+    // Most users have none, and the first exception of a process is slow.
+    if (!recipe_folder.empty() && status_of(recipe_folder).kind != FileStatus::Kind::missing)
+        disk.add_folder(recipe_folder);
     Stamp stamp =
         disk.stamp.add(embedded::source_hashes()).add(unity_version).add(name_encoding).add(combine).add(avatar_name);
     for (const int choice :
          {static_cast<int>(format), static_cast<int>(mirror), static_cast<int>(lod), max_texture_size})
         stamp.add(choice);
     for (const bool flag : {embed, keep_inactive, keep_origin, instancing, no_colliders, no_animations,
-                            keep_root_motion, apply_scale, animations_once, blender_extras, grid})
+                            keep_root_motion, apply_scale, animations_once, blender_extras, grid, share})
         stamp.add(flag);
     for (const auto* texts :
          {&outfits, &named_ids, &vertex_colors, &clips, &custom_shaders, &expressions, &parameters, &authors, &license})

@@ -12,7 +12,7 @@ namespace {
 
 using enum HumanBone;
 using Words = std::initializer_list<std::string_view>;
-constexpr uint32_t unmapped = HumanAvatar::unmapped;
+constexpr uint32_t no_bone = HumanAvatar::unmapped;
 
 /// "rig:LeftHandIndex1" gives left, hand, index and 1.
 std::vector<std::string> words_of(std::string_view name) {
@@ -40,7 +40,7 @@ public:
         for (const HumanAvatar::Node& node : skeleton) {
             words_.push_back(words_of(node.name));
             names_.push_back(lower_case(node.name.substr(node.name.rfind(':') + 1)));
-            depths_.push_back(node.parent == unmapped ? 0 : depths_[node.parent] + 1);
+            depths_.push_back(node.parent == no_bone ? 0 : depths_[node.parent] + 1);
         }
     }
 
@@ -48,9 +48,9 @@ public:
         for (const HumanBone hand : {left_hand, right_hand}) map_end(hand, {"hand", "wrist", "手首"});
         for (const HumanBone foot : {left_foot, right_foot}) map_end(foot, {"foot", "ankle", "足首"});
         for (const HumanBone end : {left_hand, right_hand, left_foot, right_foot})
-            if (nodes_[end] == unmapped) return nodes_;
+            if (nodes_[end] == no_bone) return nodes_;
         map_head();
-        if (nodes_[head] == unmapped) return nodes_;
+        if (nodes_[head] == no_bone) return nodes_;
         map_trunk();
         for (const HumanBone end : {left_hand, right_hand, left_foot, right_foot}) map_limb(end);
         for (const HumanBone toes : {left_toes, right_toes}) map_below(toes, {"toe", "ball", "つま先"});
@@ -88,7 +88,7 @@ private:
     uint32_t find_below(uint32_t top, HumanBone bone, Words parts) const {
         for (uint32_t node = top + 1; node < skeleton_.size() && depths_[node] > depths_[top]; ++node)
             if (mentions(node, parts) && can_be(node, bone)) return node;
-        return unmapped;
+        return no_bone;
     }
 
     /// Meshes and controls of the same name lie nearer the root, and fingers named after the hand lie below it.
@@ -96,7 +96,7 @@ private:
         uint32_t& best = nodes_[bone];
         for (uint32_t node = 1; node < skeleton_.size(); ++node) {
             if (!mentions(node, parts) || !can_be(node, bone)) continue;
-            if (best == unmapped || (depths_[node] > depths_[best] && common_ancestor(node, best) != best)) best = node;
+            if (best == no_bone || (depths_[node] > depths_[best] && common_ancestor(node, best) != best)) best = node;
         }
     }
 
@@ -104,8 +104,8 @@ private:
     void map_head() {
         const uint32_t arm_fork = common_ancestor(nodes_[left_hand], nodes_[right_hand]);
         nodes_[head] = find_below(arm_fork, head, {"head", "頭"});
-        if (nodes_[head] != unmapped) return;
-        for (uint32_t node = arm_fork; (node = find_below(node, head, {"spine"})) != unmapped;) nodes_[head] = node;
+        if (nodes_[head] != no_bone) return;
+        for (uint32_t node = arm_fork; (node = find_below(node, head, {"spine"})) != no_bone;) nodes_[head] = node;
     }
 
     void map_below(HumanBone bone, Words parts) { nodes_[bone] = find_below(nodes_[parent_of(bone)], bone, parts); }
@@ -113,7 +113,7 @@ private:
     void map_finger(bool on_right, size_t finger, Words parts) {
         for (size_t joint = 0; joint < joints_per_finger; ++joint) {
             const HumanBone bone = finger_bone(on_right, finger, joint);
-            if (nodes_[parent_of(bone)] != unmapped) map_below(bone, parts);
+            if (nodes_[parent_of(bone)] != no_bone) map_below(bone, parts);
         }
     }
 
@@ -125,7 +125,7 @@ private:
     /// From the top down, without either end.
     std::vector<uint32_t> between(uint32_t top, uint32_t bottom) const {
         std::vector<uint32_t> chain;
-        for (uint32_t node = skeleton_[bottom].parent; node != unmapped && node > top; node = skeleton_[node].parent)
+        for (uint32_t node = skeleton_[bottom].parent; node != no_bone && node > top; node = skeleton_[node].parent)
             chain.push_back(node);
         std::ranges::reverse(chain);
         return chain;
@@ -166,7 +166,7 @@ private:
     std::vector<std::vector<std::string>> words_;
     std::vector<std::string> names_;
     std::vector<uint32_t> depths_;
-    PerBone<uint32_t> nodes_{unmapped};
+    PerBone<uint32_t> nodes_{no_bone};
 };
 
 /// Turns a bone about its joint by a rotation in the model's space.

@@ -124,7 +124,7 @@ constexpr FingerRow finger_rows[fingers_per_hand] = {
     {"Little", 20, {0, -0.08F, 0.3F}, {"-+-", "+++"}},
 };
 
-Vec3 vector_of(const Triple& triple) {
+Vec3 vector_of_triple(const Triple& triple) {
     return {triple[0], triple[1], triple[2]};
 }
 
@@ -182,10 +182,10 @@ struct Anatomy {
         names[row.bone] = std::move(name);
         parents[row.bone] = row.parent;
         opposites[row.bone] = row.bone;
-        const Vec3 neutral = vector_of(row.neutral) * (on_right ? Vec3(1, -1, -1) : Vec3(1));
+        const Vec3 neutral = vector_of_triple(row.neutral) * (on_right ? Vec3(1, -1, -1) : Vec3(1));
         BoneTraits& bone = traits[row.bone];
-        bone = {.aim = vector_of(row.aim),
-                .reference = vector_of(row.reference),
+        bone = {.aim = vector_of_triple(row.aim),
+                .reference = vector_of_triple(row.reference),
                 .neutral = glm::normalize(Quat(1, neutral)),
                 .mass = row.mass / total_mass};
         size_t curve = row.first_curve[on_right];

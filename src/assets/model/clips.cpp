@@ -6,7 +6,7 @@
 namespace unprefab {
 namespace {
 
-constexpr double default_frame_rate = 30;
+constexpr double usual_frames_per_second = 30;
 
 std::vector<ModelClip> takes_of(const ImportedScene& scene) {
     std::vector<ModelClip> clips;
@@ -29,7 +29,7 @@ std::vector<ModelClip> clips_of(const ImportedScene& scene, const ImportSettings
         return takes;
     }
 
-    const double rate = scene.frames_per_second > 0 ? scene.frames_per_second : default_frame_rate;
+    const double rate = scene.frames_per_second > 0 ? scene.frames_per_second : usual_frames_per_second;
     std::vector<ModelClip> clips;
     for (const Value cut : cuts) {
         const std::string_view take_name = cut["takeName"].text();

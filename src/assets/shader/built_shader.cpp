@@ -6,7 +6,7 @@
 namespace unprefab {
 namespace {
 
-ShaderProperty property_of(Value saved) {
+ShaderProperty shader_property_of(Value saved) {
     using enum ShaderProperty::Kind;
     constexpr std::array kinds{color, vector, number, number, texture}; // SerializedPropertyType
     constexpr int64_t hdr_flag = 16;
@@ -107,7 +107,7 @@ Shader read_built_shader(Value fields, UnityVersion version) {
     Shader shader;
     shader.name = form["m_Name"].text();
     for (const Value saved : form["m_PropInfo"]["m_Props"])
-        shader.properties.emplace(saved["m_Name"].text(), property_of(saved));
+        shader.properties.emplace(saved["m_Name"].text(), shader_property_of(saved));
     for (const Value keyword : form["m_KeywordNames"]) shader.has_emission_keyword |= keyword.text() == "_EMISSION";
     const Value first = form["m_SubShaders"].at(0);
     read_tags(first["m_Tags"], shader.tags);

@@ -17,7 +17,7 @@ namespace unprefab {
 namespace {
 
 using Property = Track::Property;
-using Kind = PropertyCurve::Kind;
+using CurveKind = PropertyCurve::Kind;
 /// Red, green, blue and alpha; null where the clip has none.
 using ColorCurves = std::array<const Curve*, 4>;
 
@@ -27,7 +27,7 @@ bool is_renderer(ClassId id) {
 }
 
 bool is_of_material(const PropertyCurve& property) {
-    return property.kind == Kind::material && is_renderer(property.class_id);
+    return property.kind == CurveKind::material && is_renderer(property.class_id);
 }
 
 const Component* renderer_of(const GameObject& object) {
@@ -79,7 +79,7 @@ private:
 
     const Curve* take_field(ClassId class_id, std::string_view name) {
         return take([&, hash = name_hash(name)](const PropertyCurve& property) {
-            return property.kind == Kind::field && property.class_id == class_id && property.name.hash == hash;
+            return property.kind == CurveKind::field && property.class_id == class_id && property.name.hash == hash;
         });
     }
 
@@ -138,7 +138,7 @@ private:
 
     void add_morph_weights(NodeIndex node, const Component& renderer) {
         const std::vector<float>& rest = builder_.scene.nodes[node].morph_weights;
-        if (rest.empty() || std::ranges::count(left_, Kind::blend_shape, &PropertyCurve::kind) == 0) return;
+        if (rest.empty() || std::ranges::count(left_, CurveKind::blend_shape, &PropertyCurve::kind) == 0) return;
         const std::optional<ObjectKey> key = builder_.hierarchy.asset_at(renderer, renderer.fields["m_Mesh"]);
         if (!key) return;
         const ConvertedMesh mesh = convert_mesh(builder_.context, *key);
@@ -150,7 +150,7 @@ private:
         sampling.constants.push_back(clamps ? 1 : 0);
         for (const MorphTarget& target : mesh->geometry.morph_targets)
             sampling.curves.push_back(take([hash = name_hash(target.name)](const PropertyCurve& property) {
-                return property.kind == Kind::blend_shape && property.name.hash == hash;
+                return property.kind == CurveKind::blend_shape && property.name.hash == hash;
             }));
         sampling.curves.resize(rest.size());
         add(node, sampling, [&](float time, auto& values) {
@@ -261,7 +261,7 @@ private:
         // A curve on a renderer or light that is not written has nothing to change.
         const bool has_target =
             is_renderer(property.class_id) ? has_mesh : property.class_id != ClassId::light || has_light;
-        if (property.kind == Kind::blend_shape && has_mesh) {
+        if (property.kind == CurveKind::blend_shape && has_mesh) {
             builder_.inform(
                 Code::not_converted, object_,
                 fmt::format("a curve is left out, since the mesh has no blend shape {}", spelling(property.name)));
@@ -283,7 +283,7 @@ private:
 };
 
 bool is_switch(const PropertyCurve& property) {
-    return property.kind == Kind::field &&
+    return property.kind == CurveKind::field &&
            property.name.hash == name_hash(property.class_id == ClassId::game_object ? "m_IsActive" : "m_Enabled");
 }
 

@@ -22,7 +22,7 @@ constexpr int largest_face = 2048;
 constexpr float gamma = 2.2F;
 
 using Sides = std::array<std::optional<ObjectKey>, faces>;
-struct ImageCache {
+struct LightingImageCache {
     OnceMap<std::pair<ObjectKey, LightingImage>, AttachmentPtr> images;
     OnceMap<std::pair<Sides, std::string>, AttachmentPtr> skies;
 };
@@ -240,14 +240,14 @@ AttachmentPtr write_six_sides(Context& context, const Sides& sides, std::string_
 } // namespace
 
 AttachmentPtr attach_lighting_image(Context& context, ObjectKey texture, LightingImage kind) {
-    return context.cache<ImageCache>().images.get({texture, kind}, [&] {
+    return context.cache<LightingImageCache>().images.get({texture, kind}, [&] {
         return in_file(texture.asset->source, [&] { return write_image(context, texture, kind); });
     });
 }
 
 AttachmentPtr attach_six_sides(Context& context, const Sides& sides, std::string_view name) {
-    return context.cache<ImageCache>().skies.get({sides, std::string(name)},
-                                                 [&] { return write_six_sides(context, sides, name); });
+    return context.cache<LightingImageCache>().skies.get({sides, std::string(name)},
+                                                         [&] { return write_six_sides(context, sides, name); });
 }
 
 } // namespace unprefab

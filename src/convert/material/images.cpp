@@ -6,6 +6,7 @@
 #include "codecs/image_file.hpp"
 #include "codecs/image_operations.hpp"
 #include "codecs/png_encoder.hpp"
+#include "convert/earlier_images.hpp"
 
 #include <bit>
 
@@ -47,6 +48,38 @@ bool try_reading(Context& context, const SourceTexture& source, Work&& work) {
     return true;
 }
 
+/// Finds and keeps one image among those of earlier runs.
+class ImageKey {
+public:
+    ImageKey() = default;
+    /// `recipe` is a hash of how the image is made from `sources`.
+    ImageKey(Context& context, Stamp recipe, std::span<const SourceTexture* const> sources) {
+        if (!context.earlier_images) return;
+        // Pixels may lie in another file than their asset. If they cannot be read, making the image says why.
+        const bool is_readable = Report().attempt(Level::info, {}, [&] {
+            for (const SourceTexture* source : sources)
+                recipe.add(context.earlier_images->stamp_of_asset(source->key.asset->source))
+                    .add(source->key.id)
+                    .add(source->texture.read_bytes().text());
+        });
+        if (is_readable) images_ = context.earlier_images;
+        key_ = recipe.value;
+    }
+
+    std::optional<EncodedImage> find() const { return images_ ? images_->find(key_) : std::nullopt; }
+
+    MadeImage attach(Context& context, std::string_view name, const EncodedImage& file,
+                     AttachmentOrigin origin = {}) const {
+        const auto image = context.attach_image(name, file.extension, file.content, origin);
+        if (images_) images_->note(key_, image->path, file.content);
+        return {image};
+    }
+
+private:
+    EarlierImages* images_ = nullptr;
+    uint64_t key_ = 0;
+};
+
 TextureRequest request_of(const Context& context, bool as_normal_map = false) {
     return {.as_normal_map = as_normal_map, .max_size = context.settings.max_texture_size};
 }
@@ -56,14 +89,13 @@ bool spreads_color(const Texture& texture) {
 }
 
 /// `may_copy` says that the texture's own file would do, but for the colour of its clear texels.
-std::pair<Bytes, std::string_view> image_file_of(Context& context, const Texture& texture,
-                                                 const TextureRequest& request, bool may_copy) {
+EncodedImage image_file_of(Context& context, const Texture& texture, const TextureRequest& request, bool may_copy) {
     if (!may_copy || spreads_color(texture)) {
         Image image = decode_pixels(texture, request, context.pool);
         const bool has_changed = spreads_color(texture) && spread_color(image);
         if (has_changed || !may_copy) return {encode_png(image, context.pool), ".png"};
     }
-    return {without_exif(texture.read_bytes()), texture.web_extension};
+    return {without_exif(texture.read_bytes()), std::string(texture.web_extension)};
 }
 
 /// As a grey occlusion map does, whose red is as good as its green.
@@ -83,8 +115,12 @@ uint64_t hash_of_area(const BakeArea& area) {
     return stamp.add(area.uv_set).add(area.width).add(area.height).add(area.mesh ? area.mesh->hash() : 0).value;
 }
 
-MadeImage make_baked(Context& context, const ImageRecipe& recipe, const std::string& name) {
+MadeImage make_baked(Context& context, const ImageRecipe& recipe, const std::string& name, const ImageKey& key) {
     const std::vector<const SourceTexture*> sources = recipe.sources();
+    if (const std::optional<EncodedImage> earlier = key.find()) {
+        for (const SourceTexture* source : sources) note_outcome(context, source->key, source->texture.name, nullptr);
+        return key.attach(context, name, *earlier);
+    }
     SourcePixels pixels;
     int width = 0;
     int height = 0;
@@ -106,7 +142,7 @@ MadeImage make_baked(Context& context, const ImageRecipe& recipe, const std::str
     if (may_copy && holds_same_values(recipe, baked, pixels[sources[0]]))
         return whole_image(context, *sources[0], recipe.channels[3] ? ImageRole::color_and_alpha : ImageRole::color);
     pixels.clear();
-    return {context.attach_image(name + std::string(recipe.suffix), ".png", encode_png(baked, context.pool))};
+    return key.attach(context, name, {encode_png(baked, context.pool), ".png"});
 }
 
 Wrap wrap_of(TextureWrap wrap) {
@@ -141,13 +177,20 @@ MadeImage whole_image(Context& context, const SourceTexture& source, ImageRole r
     const TextureRequest request = request_of(context, role == ImageRole::normals || texture.is_normal_map);
     const bool is_copied = can_be_copied(texture, request, role != ImageRole::color_and_alpha);
     return context.cache<ImageCache>().whole.get({source.key, is_copied, request.as_normal_map}, [&]() -> MadeImage {
-        std::pair<Bytes, std::string_view> file;
-        if (!try_reading(context, source, [&] { file = image_file_of(context, texture, request, is_copied); }))
-            return {nullptr, &source};
+        const bool is_decoded = !is_copied || spreads_color(texture);
+        const ImageKey key =
+            is_decoded ? ImageKey(context, Stamp().add(is_copied).add(request.as_normal_map), std::array{&source})
+                       : ImageKey();
+        EncodedImage file;
+        const auto read = [&] {
+            std::optional<EncodedImage> earlier = key.find();
+            file = earlier ? std::move(*earlier) : image_file_of(context, texture, request, is_copied);
+        };
+        if (!try_reading(context, source, read)) return {nullptr, &source};
         const char* variant = request.as_normal_map != texture.is_normal_map        ? "normals"
                               : !is_copied && can_be_copied(texture, request, true) ? "alpha"
                                                                                     : "";
-        return {context.attach_image(texture.name, file.second, file.first, {source.key, variant})};
+        return key.attach(context, texture.name, file, {source.key, variant});
     });
 }
 
@@ -160,8 +203,11 @@ MadeImage baked_image(Context& context, const ImageRecipe& recipe, std::string_v
     if (recipe.area) hashes.back() = hash_of_area(*recipe.area);
     const std::vector<const SourceTexture*> sources = recipe.sources();
     const std::string name = sources.empty() ? std::string(file_name_of(shader)) : sources.front()->texture.name;
-    return context.cache<ImageCache>().baked.get({hashes, name, recipe.suffix},
-                                                 [&] { return make_baked(context, recipe, name); });
+    return context.cache<ImageCache>().baked.get({hashes, name, recipe.suffix}, [&] {
+        Stamp stamp = Stamp().add(recipe.is_color).add(name).add(recipe.suffix);
+        for (const uint64_t hash : hashes) stamp.add(hash);
+        return make_baked(context, recipe, name + std::string(recipe.suffix), ImageKey(context, stamp, sources));
+    });
 }
 
 const Image* small_pixels(Context& context, const SourceTexture& source) {

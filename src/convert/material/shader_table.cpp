@@ -62,7 +62,7 @@ void at_place(std::string_view place, Work&& work) {
     }
 }
 
-std::string_view text_of(Value field) {
+std::string_view text_of_field(Value field) {
     if (field.kind() != Value::Kind::string) fail(Code::damaged, "expected a string");
     return field.text();
 }
@@ -73,7 +73,8 @@ std::span<const Value> children_of(Value field, Value::Kind kind) {
 }
 
 FormulaPtr formula_of(Value field) {
-    return field.kind() == Value::Kind::number ? constant_formula(Vec4(field.real())) : parse_formula(text_of(field));
+    return field.kind() == Value::Kind::number ? constant_formula(Vec4(field.real()))
+                                               : parse_formula(text_of_field(field));
 }
 
 void read_formulas(Value field, ShaderFamily::Formulas& formulas) {
@@ -86,14 +87,14 @@ void read_field(Value field, ShaderFamily& family) {
     if (const auto slot = std::ranges::find(slot_names, key); slot != slot_names.end()) {
         family.slots[slot - slot_names.begin()] = formula_of(field);
     } else if (key == "name") {
-        family.name = text_of(field);
+        family.name = text_of_field(field);
     } else if (key == "shaders") {
         for (const Value name : children_of(field, Value::Kind::list))
-            family.shaders.push_back(lower_case(text_of(name)));
+            family.shaders.push_back(lower_case(text_of_field(name)));
     } else if (key == "hdr_colors" || key == "gamma_numbers") {
         auto& names = key == "hdr_colors" ? family.hdr_colors : family.gamma_numbers;
 
-        for (const Value name : children_of(field, Value::Kind::list)) names.emplace(text_of(name));
+        for (const Value name : children_of(field, Value::Kind::list)) names.emplace(text_of_field(name));
     } else if (key == "recognised_by") {
         family.recognised_by = formula_of(field);
     } else if (key == "extras" || key == "losses") {
@@ -103,7 +104,7 @@ void read_field(Value field, ShaderFamily& family) {
     }
 }
 
-bool matches(std::string_view pattern, std::string_view name) {
+bool matches_shader_name(std::string_view pattern, std::string_view name) {
     if (pattern.find('*') == std::string_view::npos) return name == pattern;
     const std::vector<std::string_view> parts = split(pattern, '*');
     if (!name.starts_with(parts.front())) return false;
@@ -118,14 +119,15 @@ bool matches(std::string_view pattern, std::string_view name) {
 } // namespace
 
 const ShaderTable& ShaderTable::built_in() {
-    static const ShaderTable table = [] {
+    // Never freed: that would take a twentieth of the time of a small model.
+    static const ShaderTable* const table = [] {
         Arena arena;
-        ShaderTable rows;
-        rows.add(read_json(embedded::shaders_json(), arena));
-        for (ShaderFamily& family : rows.families_) family.is_supplied = false;
-        return rows;
+        auto rows = std::make_unique<ShaderTable>();
+        rows->add(read_json(embedded::shaders_json(), arena));
+        for (ShaderFamily& family : rows->families_) family.is_supplied = false;
+        return rows.release();
     }();
-    return table;
+    return *table;
 }
 
 ShaderFamily ShaderTable::family_of(Value row) const {
@@ -154,7 +156,7 @@ const ShaderFamily* ShaderTable::of_shader(std::string_view shader_name) const {
     const std::string name = lower_case(shader_name);
     for (const ShaderFamily& family : families_)
         for (const std::string& pattern : family.shaders)
-            if (matches(pattern, name)) return &family;
+            if (matches_shader_name(pattern, name)) return &family;
     return nullptr;
 }
 

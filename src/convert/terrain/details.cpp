@@ -11,7 +11,7 @@
 namespace unprefab {
 namespace {
 
-constexpr float largest = 1000;
+constexpr float largest_detail_factor = 1000;
 
 /// The standard distributions differ between libraries, and the output must not.
 class Dice {
@@ -30,7 +30,7 @@ private:
 
 /// The least and the greatest width and height.
 std::pair<Vec2, Vec2> size_range(Value prototype) {
-    const auto read = [&](std::string_view name) { return bounded(prototype[name], 1, 0, largest); };
+    const auto read = [&](std::string_view name) { return bounded(prototype[name], 1, 0, largest_detail_factor); };
     return {{read("minWidth"), read("minHeight")}, {read("maxWidth"), read("maxHeight")}};
 }
 
@@ -72,8 +72,8 @@ double DetailMap::plants_per_unit(size_t layer, float width) const {
     // Otherwise the values count the plants. Here 255 means that they cover the ground.
     if (!database_["m_DetailScatterMode"].flag()) return 1;
     const Value prototype = database_["m_DetailPrototypes"].at(layer);
-    const double per_metre =
-        bounded(prototype["density"], 1, 0, largest) / std::max(narrowest, width * size_range(prototype).second.x);
+    const double per_metre = bounded(prototype["density"], 1, 0, largest_detail_factor) /
+                             std::max(narrowest, width * size_range(prototype).second.x);
     return per_metre * per_metre * (field_.size.x / side_) * (field_.size.z / side_) / UINT8_MAX;
 }
 

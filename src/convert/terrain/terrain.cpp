@@ -15,7 +15,7 @@ namespace unprefab {
 namespace {
 
 /// The ground is drawn and collided with, but a world of many tiles must not stay in memory.
-class MeshCache {
+class TerrainMeshCache {
 public:
     std::shared_ptr<const TerrainMesh> get(ObjectKey key, const std::function<TerrainMesh()>& make) {
         Slot& slot = *slots_.get(key, [] { return std::make_unique<Slot>(); });
@@ -110,7 +110,8 @@ void add_ground(SceneBuilder& builder, const TerrainSite& site) {
         .node = site.node, .heights = heights_of(site.field, context.settings.mirror), .size = site.field.size};
     attach_heights(context, site, terrain);
     const std::shared_ptr<const Material> material = material_of(builder, site, terrain);
-    const auto mesh = context.cache<MeshCache>().get(site.data.key, [&] { return mesh_of(context, site.field); });
+    const auto mesh =
+        context.cache<TerrainMeshCache>().get(site.data.key, [&] { return mesh_of(context, site.field); });
     if (mesh->is_coarsened)
         builder.warn(Code::approximated, object,
                      fmt::format("the terrain is so large and rough that its mesh is up to {:.2f} m off its heights; "
@@ -172,7 +173,7 @@ void convert_terrains(SceneBuilder& builder) {
 }
 
 std::shared_ptr<const Geometry> terrain_geometry(Context& context, ObjectKey terrain_data) {
-    const auto mesh = context.cache<MeshCache>().get(
+    const auto mesh = context.cache<TerrainMeshCache>().get(
         terrain_data, [&] { return mesh_of(context, heightfield_of(context.library.read(terrain_data))); });
     return {mesh, &mesh->geometry};
 }

@@ -13,7 +13,7 @@
 namespace unprefab {
 namespace {
 
-constexpr float largest_size = 1e6F;
+constexpr float largest_text_size = 1e6F;
 constexpr size_t longest_text = 64 << 10;
 /// Outside a canvas, Unity draws a point as this many metres.
 constexpr float metres_per_point = 0.1F;
@@ -56,14 +56,14 @@ void set_style(Text& text, Value anchor, Value style) {
 
 void read_text_mesh(SceneBuilder& builder, Value fields, PendingText& pending) {
     constexpr float usual_points = 13;
-    const float points = bounded(fields["m_FontSize"], 0, 0, largest_size);
+    const float points = bounded(fields["m_FontSize"], 0, 0, largest_text_size);
     pending.typeface = &typeface_of(builder, *pending.component, fields["m_Font"]);
     set_content(builder, pending, fields["m_Text"].text(), fields["m_RichText"].flag());
     set_style(pending.text, fields["m_Anchor"], fields["m_FontStyle"]);
-    pending.text.size = (points > 0 ? points : usual_points) * bounded(fields["m_CharacterSize"], 1, 0, largest_size) *
-                        metres_per_point;
+    pending.text.size = (points > 0 ? points : usual_points) *
+                        bounded(fields["m_CharacterSize"], 1, 0, largest_text_size) * metres_per_point;
     pending.text.color = linear_tint(fields["m_Color"]);
-    pending.text.line_spacing = bounded(fields["m_LineSpacing"], 1, 0, largest_size);
+    pending.text.line_spacing = bounded(fields["m_LineSpacing"], 1, 0, largest_text_size);
 }
 
 void read_ui_text(SceneBuilder& builder, Value fields, PendingText& pending) {
@@ -71,10 +71,10 @@ void read_ui_text(SceneBuilder& builder, Value fields, PendingText& pending) {
     pending.typeface = &typeface_of(builder, *pending.component, font["m_Font"]);
     set_content(builder, pending, fields["m_Text"].text(), font["m_RichText"].flag());
     set_style(pending.text, font["m_Alignment"], font["m_FontStyle"]);
-    pending.text.size = bounded(font["m_FontSize"], 14, 0, largest_size);
+    pending.text.size = bounded(font["m_FontSize"], 14, 0, largest_text_size);
     pending.text.color = linear_tint(fields["m_Color"]);
     pending.text.wraps = !font["m_HorizontalOverflow"].flag();
-    pending.text.line_spacing = bounded(font["m_LineSpacing"], 1, 0, largest_size);
+    pending.text.line_spacing = bounded(font["m_LineSpacing"], 1, 0, largest_text_size);
     if (font["m_BestFit"].flag())
         pending.fitting_sizes = Vec2(bounded(font["m_MinSize"], 1, 1, 300), bounded(font["m_MaxSize"], 1, 1, 300));
 }
@@ -113,8 +113,8 @@ void read_mesh_pro_text(SceneBuilder& builder, Value fields, PendingText& pendin
         text.content = utf8::utf32to8(capitals);
     }
     // It saves the size that its auto sizing found.
-    text.size =
-        bounded(fields["m_fontSize"], 36, 0, largest_size) * (fields["m_isOrthographic"].flag() ? 1 : metres_per_point);
+    text.size = bounded(fields["m_fontSize"], 36, 0, largest_text_size) *
+                (fields["m_isOrthographic"].flag() ? 1 : metres_per_point);
     text.color = linear_tint(fields["m_fontColor"]);
     if (const Value corners = fields["m_fontColorGradient"]; fields["m_enableVertexGradient"].flag()) {
         text.color *= (linear_tint(corners["topLeft"]) + linear_tint(corners["bottomRight"])) / 2.0F;
@@ -122,7 +122,7 @@ void read_mesh_pro_text(SceneBuilder& builder, Value fields, PendingText& pendin
     }
     text.wraps = fields["m_TextWrappingMode"] ? fields["m_TextWrappingMode"].integer() % 3 != 0
                                               : fields["m_enableWordWrapping"].flag();
-    text.line_spacing = std::max(1 + bounded(fields["m_lineSpacing"], 0, -100, largest_size) /
+    text.line_spacing = std::max(1 + bounded(fields["m_lineSpacing"], 0, -100, largest_text_size) /
                                          (100 * pending.typeface->metrics.line_height),
                                  0.0F);
     const Vec4 margin = vec4_of(fields["m_margin"]);

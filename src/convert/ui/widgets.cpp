@@ -9,7 +9,7 @@ namespace {
 
 using WidgetKind = UiWidget::Kind;
 
-constexpr float largest_value = 1e9F;
+constexpr float largest_slider_value = 1e9F;
 
 NodeIndex node_at(const SceneBuilder& builder, const Component& script, Value reference) {
     const ObjectIndex object = builder.hierarchy.object_at(script, reference);
@@ -41,8 +41,8 @@ void read_bar(const SceneBuilder& builder, const Component& script, UiWidget& wi
     widget.kind = fields["m_FillRect"] ? WidgetKind::slider : WidgetKind::scrollbar;
     widget.content = node_at(builder, script, fields["m_FillRect"]);
     widget.handle = node_at(builder, script, fields["m_HandleRect"]);
-    widget.range = {bounded(fields["m_MinValue"], 0, -largest_value, largest_value),
-                    bounded(fields["m_MaxValue"], 1, -largest_value, largest_value)};
+    widget.range = {bounded(fields["m_MinValue"], 0, -largest_slider_value, largest_slider_value),
+                    bounded(fields["m_MaxValue"], 1, -largest_slider_value, largest_slider_value)};
     widget.range.y = std::max(widget.range.x, widget.range.y);
     widget.value = bounded(fields["m_Value"], 0, widget.range.x, widget.range.y);
     widget.has_whole_numbers = fields["m_WholeNumbers"].flag();

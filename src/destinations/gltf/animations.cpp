@@ -44,7 +44,7 @@ const Target& target_of(const Track& track) {
     return targets[static_cast<size_t>(track.property)];
 }
 
-/// The keys of all tracks of a scene, in one buffer view.
+/// The keys of all tracks of some animations, in one buffer view.
 class KeyStore {
 public:
     struct Accessors {
@@ -52,8 +52,8 @@ public:
         uint32_t values = 0;
     };
 
-    KeyStore(GltfDocument& document, const Scene& scene) {
-        for (const Animation& animation : scene.animations)
+    KeyStore(GltfDocument& document, std::span<const Animation> animations) {
+        for (const Animation& animation : animations)
             for (const Track& track : animation.tracks) {
                 const auto [entry, is_new] = arrays_of_.try_emplace(track.keys.get());
                 if (!is_new) continue;
@@ -153,14 +153,17 @@ std::set<NodeIndex> switched_nodes(const Scene& scene) {
 void write_animations(GltfDocument& document, GltfMaterials& materials, const Scene& scene,
                       const NodeNumbers& numbers) {
     if (scene.animations.empty()) return;
-    const KeyStore store(document, scene);
+    std::optional<KeyStore> store;
+    if (!document.shares_buffers()) store.emplace(document, scene.animations);
     for (const Animation& animation : scene.animations) {
+        if (document.shares_buffers())
+            document.add_shared_buffer(animation.clip_name, [&] { store.emplace(document, std::span(&animation, 1)); });
         JsonWriter& json =
             document.begin("animations").json.member("name", animation.name).key("channels").begin_array();
         JsonWriter samplers;
         std::map<std::tuple<uint32_t, uint32_t, bool>, size_t> indices;
         for (const Track& track : animation.tracks) {
-            const auto [times, values] = store.of(*track.keys);
+            const auto [times, values] = store.value().of(*track.keys);
             const bool steps = track.keys->interpolation == Keys::Interpolation::step;
             const auto [entry, is_new] = indices.try_emplace({times, values, steps}, indices.size());
             if (is_new) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace unprefab {
 
@@ -13,15 +14,26 @@ GltfDocument::Item GltfDocument::begin(std::string_view array) {
 
 uint32_t GltfDocument::add_view(Bytes data, ViewTarget target) {
     static constexpr uint8_t zeros[3] = {};
-    const auto [json, index] = begin("bufferViews");
-    json.member("buffer", 0).member("byteOffset", binary_size_).member("byteLength", data.size());
-    if (target != ViewTarget::none) json.member("target", static_cast<int>(target));
-    json.end_object();
+    views_.push_back({filling_.size, data.size(), target});
     const size_t padding = -data.size() % 4;
-    binary_size_ += data.size() + padding;
-    pieces_.push_back(std::move(data));
-    if (padding) pieces_.emplace_back(ByteSpan(zeros, padding), nullptr);
-    return index;
+    filling_.size += data.size() + padding;
+    filling_.pieces.push_back(std::move(data));
+    if (padding) filling_.pieces.emplace_back(ByteSpan(zeros, padding), nullptr);
+    return views_.size() - 1;
+}
+
+void GltfDocument::add_shared_buffer(std::string_view name, const std::function<void()>& add_views) {
+    const size_t first_view = views_.size();
+    Pieces own = std::exchange(filling_, {});
+    add_views();
+    const Pieces shared = std::exchange(filling_, std::move(own));
+    std::string content;
+    content.reserve(shared.size);
+    for (const Bytes& piece : shared.pieces) content += piece.text();
+    const auto [entry, is_new] =
+        shared_buffer_at_path_.try_emplace(write_shared_(name, Bytes(std::move(content))), shared_buffers_.size());
+    if (is_new) shared_buffers_.push_back({entry->first, shared.size});
+    for (View& view : std::span(views_).subspan(first_view)) view.shared_buffer = entry->second;
 }
 
 GltfDocument::Item GltfDocument::begin_accessor(ComponentType component, std::string_view type, size_t count) {
@@ -55,6 +67,26 @@ std::string GltfDocument::uri_of(std::string_view path) const {
     return uri;
 }
 
+void GltfDocument::write_buffers(JsonWriter& json, std::string_view buffer_uri) const {
+    const size_t own_buffers = binary_size() > 0 ? 1 : 0;
+    json.key("bufferViews").begin_array();
+    for (const View& view : views_) {
+        json.begin_object().member("buffer", view.shared_buffer ? own_buffers + *view.shared_buffer : 0);
+        json.member("byteOffset", view.offset).member("byteLength", view.size);
+        if (view.target != ViewTarget::none) json.member("target", static_cast<int>(view.target));
+        json.end_object();
+    }
+    json.end_array().key("buffers").begin_array();
+    if (own_buffers > 0) {
+        json.begin_object().member("byteLength", binary_size());
+        if (!buffer_uri.empty()) json.member("uri", buffer_uri);
+        json.end_object();
+    }
+    for (const SharedBuffer& buffer : shared_buffers_)
+        json.begin_object().member("byteLength", buffer.size).member("uri", uri_of(buffer.path)).end_object();
+    json.end_array();
+}
+
 std::string GltfDocument::json(std::string_view buffer_uri) const {
     JsonWriter json;
     json.begin_object()
@@ -67,11 +99,7 @@ std::string GltfDocument::json(std::string_view buffer_uri) const {
     if (!extensions_.empty()) json.key("extensions").begin_object().raw(extensions_.text()).end_object();
     json.member("scene", 0);
     for (const auto& [name, array] : arrays_) json.key(name).begin_array().raw(array.items.text()).end_array();
-    if (binary_size_ > 0) {
-        json.key("buffers").begin_array().begin_object().member("byteLength", binary_size_);
-        if (!buffer_uri.empty()) json.member("uri", buffer_uri);
-        json.end_object().end_array();
-    }
+    if (!views_.empty()) write_buffers(json, buffer_uri);
     return json.end_object().take();
 }
 

@@ -3,7 +3,9 @@
 #include "base/bytes.hpp"
 #include "base/json_writer.hpp"
 
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace unprefab {
@@ -28,8 +30,12 @@ Bytes owned(std::vector<T> values) {
 /// A glTF file being written: its top-level arrays as text, and its binary data as a list of pieces, not copied.
 class GltfDocument {
 public:
-    /// `path` is the file's, below the output folder.
-    explicit GltfDocument(std::string path) : path_(std::move(path)) {}
+    /// Writes a buffer that other files may use too, and returns its path below the output folder.
+    using WriteSharedBuffer = std::function<std::string(std::string_view name, const Bytes& content)>;
+
+    /// `path` is the file's, below the output folder. Without `write_shared`, all binary data is the file's own.
+    explicit GltfDocument(std::string path, WriteSharedBuffer write_shared = {})
+        : path_(std::move(path)), write_shared_(std::move(write_shared)) {}
 
     /// The object just begun in one of the top-level arrays. The caller ends it.
     struct Item {
@@ -45,6 +51,10 @@ public:
     uint32_t add_accessor(Bytes data, ComponentType component, std::string_view type, size_t count,
                           ViewTarget target = ViewTarget::none);
 
+    bool shares_buffers() const { return write_shared_ != nullptr; }
+    /// The views that `add_views` adds become one shared buffer.
+    void add_shared_buffer(std::string_view name, const std::function<void()>& add_views);
+
     /// Lists the extension as used, and returns its name.
     std::string_view use(std::string_view extension);
     /// Members of the top-level `extensions`.
@@ -55,9 +65,9 @@ public:
 
     /// The JSON. `buffer_uri` is empty for a GLB.
     std::string json(std::string_view buffer_uri) const;
-    /// The binary data, each piece padded to four bytes.
-    std::span<const Bytes> pieces() const { return pieces_; }
-    uint64_t binary_size() const { return binary_size_; }
+    /// The file's own binary data, each piece padded to four bytes.
+    std::span<const Bytes> pieces() const { return filling_.pieces; }
+    uint64_t binary_size() const { return filling_.size; }
 
 private:
     struct Array {
@@ -65,12 +75,34 @@ private:
         uint32_t count = 0;
     };
 
+    struct View {
+        uint64_t offset = 0;
+        uint64_t size = 0;
+        ViewTarget target = ViewTarget::none;
+        /// An index into `shared_buffers_`; empty for the file's own buffer.
+        std::optional<size_t> shared_buffer;
+    };
+    struct SharedBuffer {
+        std::string path;
+        uint64_t size = 0;
+    };
+    struct Pieces {
+        std::vector<Bytes> pieces;
+        uint64_t size = 0;
+    };
+
+    void write_buffers(JsonWriter& json, std::string_view buffer_uri) const;
+
     std::string path_;
+    WriteSharedBuffer write_shared_;
     std::map<std::string_view, Array> arrays_;
     std::set<std::string_view> used_;
     JsonWriter extensions_;
-    std::vector<Bytes> pieces_;
-    uint64_t binary_size_ = 0;
+    std::vector<View> views_;
+    /// The file's own buffer, except within add_shared_buffer.
+    Pieces filling_;
+    std::vector<SharedBuffer> shared_buffers_;
+    std::map<std::string, size_t> shared_buffer_at_path_;
 };
 
 /// Writes `extras: {unity: {...}}`, unless there are no members. `others` stand beside `unity`.

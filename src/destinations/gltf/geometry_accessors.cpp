@@ -76,6 +76,24 @@ uint32_t GeometryAccessors::indices(size_t submesh) {
     });
 }
 
+void GeometryAccessors::write_all() {
+    positions();
+    if (!geometry_.normals.empty()) normals();
+    if (!geometry_.tangents.empty()) tangents();
+    if (!geometry_.colors.empty()) colors();
+    for (size_t set = 0; set < Geometry::uv_sets; ++set) {
+        if (!geometry_.uvs[set].empty()) uvs(set);
+        if (!geometry_.uvs_zw[set].empty()) uvs_zw(set);
+    }
+    if (!geometry_.skin.empty()) {
+        joints();
+        weights();
+    }
+    for (size_t submesh = 0; submesh < geometry_.submeshes.size(); ++submesh)
+        if (!geometry_.submeshes[submesh].indices.empty()) indices(submesh);
+    morph_targets();
+}
+
 uint32_t GeometryAccessors::morph_deltas(const std::vector<uint32_t>& vertices, const std::vector<Vec3>& deltas) {
     const size_t count = geometry_.positions.size();
     const auto [json, index] = document_.begin_accessor(ComponentType::f32, "VEC3", count);

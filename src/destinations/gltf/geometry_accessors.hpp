@@ -23,6 +23,10 @@ public:
     /// A primitive's `targets`, as JSON.
     const std::string& morph_targets();
 
+    /// Writes every array that the geometry has, in a fixed order. A shared buffer is then the same for all outputs,
+    /// whichever arrays their materials need.
+    void write_all();
+
     /// Any array with an item for each vertex.
     template <class T>
     uint32_t floats(const std::vector<T>& values, std::string_view type) {

@@ -49,7 +49,7 @@ void write_text(const GltfDocument& document, const OutputFolder& output, const 
 }
 
 GltfDocument document_of(const Scene& scene, const std::string& path, const GltfExtension& extension = {}) {
-    GltfDocument document(path);
+    GltfDocument document(path, extension.write_shared_buffer);
     GltfMaterials materials(document);
     const NodeNumbers numbers = number_nodes(scene);
     write_meshes(document, materials, scene);
@@ -79,6 +79,10 @@ void write_gltf_output(const Lowering& lowering, const OutputFolder& output, con
     if (lowering.context.settings.blender_extras)
         extension.add_to_nodes = [](GltfDocument&, const Scene&, const NodeNumbers&, NodeAdditions& additions) {
             additions.extras_fit = BlenderFit::all;
+        };
+    if (lowering.context.settings.share_buffers)
+        extension.write_shared_buffer = [&](std::string_view name, const Bytes& content) {
+            return lowering.context.attach("buffers", name, ".bin", content)->path;
         };
     output.write_together([&](const OutputFolder& together) { write_gltf(lowering.scene, together, path, extension); });
 }

@@ -8,10 +8,11 @@
 
 namespace unprefab {
 
-/// What a format that builds on glTF adds to the file. Either may be null.
+/// What an option, or a format that builds on glTF, adds to the file. Each may be null.
 struct GltfExtension {
     std::function<void(GltfDocument&, const Scene&, const NodeNumbers&, NodeAdditions&)> add_to_nodes;
     std::function<void(GltfDocument&, GltfMaterials&, const Scene&, const NodeNumbers&)> add_to_document;
+    GltfDocument::WriteSharedBuffer write_shared_buffer;
 };
 
 /// Writes a GLB, or for a `path` that ends in .gltf, that and a .bin beside it. Throws Error.

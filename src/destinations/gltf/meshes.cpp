@@ -71,8 +71,9 @@ void write_meshes(GltfDocument& document, GltfMaterials& materials, const Scene&
     const std::vector<const std::vector<float>*> weights = default_morph_weights(scene);
     std::map<const Geometry*, GeometryAccessors> geometries;
     for (const Mesh& mesh : scene.meshes) {
-        GeometryAccessors& accessors =
-            geometries.try_emplace(mesh.geometry.get(), document, *mesh.geometry).first->second;
+        const auto [entry, is_new] = geometries.try_emplace(mesh.geometry.get(), document, *mesh.geometry);
+        GeometryAccessors& accessors = entry->second;
+        if (is_new && document.shares_buffers()) document.add_shared_buffer(mesh.name, [&] { accessors.write_all(); });
         const auto [json, index] = document.begin("meshes");
         json.member("name", mesh.name).key("primitives").begin_array();
         for (const Primitive& primitive : mesh.primitives) write_primitive(json, accessors, materials, mesh, primitive);

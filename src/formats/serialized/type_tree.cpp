@@ -56,6 +56,14 @@ std::optional<Scalar> scalar_of(const TreeNode& leaf) {
     fail(Code::limit_exceeded, "a type tree nests deeper than the limit of {} levels", limits::nesting);
 }
 
+/// `following` are the nodes after `parent`.
+size_t child_count(const TreeNode& parent, std::span<const TreeNode> following) {
+    size_t count = 0;
+    for (size_t i = 0; i < following.size() && following[i].depth > parent.depth; ++i)
+        count += following[i].depth == parent.depth + 1;
+    return count;
+}
+
 /// Takes a node and all below it from the front of `nodes`.
 Field take_field(std::span<const TreeNode>& nodes, int depth) {
     if (depth > limits::nesting) fail_nesting();
@@ -63,6 +71,7 @@ Field take_field(std::span<const TreeNode>& nodes, int depth) {
     nodes = nodes.subspan(1);
     const bool wraps_array = !nodes.empty() && nodes.front().is_array && nodes.front().name == "Array";
     Field field{.name = std::string(node.name), .aligned = (node.meta_flags & aligned_flag) != 0};
+    field.children.reserve(child_count(node, nodes));
     while (!nodes.empty() && nodes.front().depth > node.depth) field.children.push_back(take_field(nodes, depth + 1));
 
     if (node.is_array) {

@@ -1,6 +1,6 @@
 #include "assets/model/assimp/elements.hpp"
 
-#ifdef UNPREFAB_ASSIMP_SONAME
+#ifdef UNPREFAB_HAS_ASSIMP
 
 #include "base/name_encoding.hpp"
 #include "base/unicode.hpp"

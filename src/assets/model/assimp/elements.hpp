@@ -1,6 +1,6 @@
 #pragma once
 
-#ifdef UNPREFAB_ASSIMP_SONAME
+#ifdef UNPREFAB_HAS_ASSIMP
 
 #include "assets/model/assimp/load.hpp"
 #include "assets/model/keyed_animation.hpp"

@@ -15,7 +15,7 @@ bool is_dxf(ByteSpan head, std::string_view file_name) {
     return extension_of(file_name) == ".dxf" && as_text(head).find("SECTION") != std::string_view::npos;
 }
 
-#ifndef UNPREFAB_ASSIMP_SONAME
+#ifndef UNPREFAB_HAS_ASSIMP
 
 std::string lack_of_assimp(const Library& /*library*/) {
     return "need the assimp library, which this build lacks; use the program for Linux";

@@ -1,6 +1,6 @@
 #pragma once
 
-#ifdef UNPREFAB_ASSIMP_SONAME
+#ifdef UNPREFAB_HAS_ASSIMP
 
 #include "base/bytes.hpp"
 
@@ -9,6 +9,8 @@
 #include <string>
 
 namespace unprefab {
+
+#ifdef UNPREFAB_ASSIMP_SONAME
 
 /// Loads assimp at the first call, since that takes longer than a small model does to convert. Null if it is not
 /// installed.
@@ -19,6 +21,13 @@ void* assimp_function(const char* name);
         static const auto function = reinterpret_cast<decltype(&(name))>(unprefab::assimp_function(#name));            \
         return function;                                                                                               \
     }())
+
+#else
+
+// The static program links it.
+#define ASSIMP(name) name
+
+#endif
 
 using AssimpScene = std::shared_ptr<const aiScene>;
 

@@ -1,6 +1,6 @@
 #include "assets/model/assimp/load.hpp"
 
-#ifdef UNPREFAB_ASSIMP_SONAME
+#ifdef UNPREFAB_HAS_ASSIMP
 
 #include "assets/model/assimp/assimp.hpp"
 #include "base/error.hpp"
@@ -53,6 +53,8 @@ void require_survivable(const std::function<void()>& work, size_t file_size) {
 
 } // namespace
 
+#ifdef UNPREFAB_ASSIMP_SONAME
+
 void* assimp_function(const char* name) {
     static void* const library = dlopen(UNPREFAB_ASSIMP_SONAME, RTLD_LAZY);
     return library ? dlsym(library, name) : nullptr;
@@ -61,6 +63,14 @@ void* assimp_function(const char* name) {
 std::string lack_of_assimp(const Library& /*library*/) {
     return ASSIMP(aiReleaseImport) ? "" : "need " UNPREFAB_ASSIMP_SONAME "; install assimp 5.2 or later";
 }
+
+#else
+
+std::string lack_of_assimp(const Library& /*library*/) {
+    return {};
+}
+
+#endif
 
 AssimpScene load_with_assimp(ByteSpan file, const std::string& format, ColladaLabels labels) {
     if (file.size() > UINT32_MAX) fail(Code::limit_exceeded, "assimp reads no file of 4 GiB or more");

@@ -1,6 +1,6 @@
 #include "assets/model/assimp/assimp.hpp"
 
-#ifdef UNPREFAB_ASSIMP_SONAME
+#ifdef UNPREFAB_HAS_ASSIMP
 
 #include "assets/model/assimp/elements.hpp"
 #include "base/limits.hpp"

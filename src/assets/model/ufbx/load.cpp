@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <libdeflate.h>
 #include <new>
 
 namespace unprefab {
@@ -65,3 +66,19 @@ UfbxScene load_with_ufbx(const ModelRequest& request, ufbx_file_format format, s
 }
 
 } // namespace unprefab
+
+#ifdef __ELF__
+
+/// Takes the place of ufbx's own function, which cmake/crates.cmake makes weak: libdeflate is about twice as fast. A
+/// result other than `dst_size` means damage. Files are loaded from memory, so data that is not at hand is cut off.
+extern "C" ptrdiff_t ufbx_inflate(void* dst, size_t dst_size, const ufbx_inflate_input* input,
+                                  ufbx_inflate_retain* /*retain*/) {
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!inflater || input->total_size > input->data_size) return -1;
+    const libdeflate_result result =
+        libdeflate_zlib_decompress(inflater.get(), input->data, input->total_size, dst, dst_size, nullptr);
+    return result == LIBDEFLATE_SUCCESS ? static_cast<ptrdiff_t>(dst_size) : -1;
+}
+
+#endif

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-LEFT, DECADE, ROW, WIDTH = 330, 150, 26, 800
+LEFT, DECADE, ROW, WIDTH = 330, 380, 26, 800
 
 
 def x_of(ratio: float) -> float:
@@ -22,7 +22,7 @@ def main() -> None:
     rows = [[cell.strip(" `") for cell in line.strip("|").split("|")] for line in table.splitlines()[2:]]
     bottom = ROW * len(rows) + 12
     shapes = [f'<rect width="{WIDTH}" height="{bottom + 46}" fill="#fff"/>']
-    for mark in (1, 3, 10, 30, 100, 300):
+    for mark in (1, 2, 3, 5, 10):
         shapes.append(f'<path d="M{x_of(mark)} 8V{bottom}" stroke="#ddd"/>')
         shapes.append(f'<text x="{x_of(mark)}" y="{bottom + 16}" text-anchor="middle">{mark}</text>')
     for number, (job, peer, *_, ratio, target) in enumerate(rows):

@@ -23,6 +23,8 @@ target_sources(unprefab PRIVATE ${server_sources})
 # On Windows some of them include windows.h.
 set_source_files_properties(${server_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(unprefab PRIVATE UNPREFAB_VIEWER)
+# Boost 1.74 would otherwise use std::result_of, which libc++ lacks in C++20.
+set_source_files_properties(cli/view/server.cpp PROPERTIES COMPILE_DEFINITIONS BOOST_ASIO_HAS_STD_INVOKE_RESULT)
 if(WIN32)
     target_link_libraries(unprefab PRIVATE ws2_32 mswsock)
 endif()

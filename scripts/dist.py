@@ -16,7 +16,8 @@ LICENSES = DIST / "THIRD-PARTY-LICENSES.txt"
 # That of the C library in cmake/portable.cmake.
 WHEEL_PLATFORM = "manylinux_2_28_x86_64"
 # What is linked in beside the libraries of build/sources: headers, a font, and the compilers' own libraries.
-INSTALLED_PACKAGES = """fonts-liberation2 gcc-12-base libassimp-dev libboost1.74-dev libc6 libcli11-dev
+# Boost's licence asks for no notice beside compiled code.
+INSTALLED_PACKAGES = """fonts-liberation2 gcc-12-base libassimp-dev libc6 libcli11-dev
     libfast-float-dev libglm-dev libssl-dev libstb-dev libtinyexr-dev libutfcpp-dev mingw-w64-common
     nlohmann-json3-dev""".split()
 
@@ -54,6 +55,8 @@ def build_wheel() -> Path:
         "cmake.toolchain-file": ROOT / "cmake/portable.cmake",
         "wheel.license-files": f"LICENSE;{LICENSES.relative_to(ROOT)}",
     }
+    # CMake would drop the toolchain on meeting an earlier configuration. ccache keeps the objects.
+    shutil.rmtree(BUILD / "portable", ignore_errors=True)
     for earlier in DIST.glob("*manylinux*.whl"):
         earlier.unlink()
     with tempfile.TemporaryDirectory() as folder:

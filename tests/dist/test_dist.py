@@ -71,5 +71,5 @@ def test_an_archive_has_its_program_and_the_licenses(pattern, content):
         members = {name.rsplit("/", 1)[1]: name for name in archive.namelist()}
         licenses = archive.read(members["THIRD-PARTY-LICENSES.txt"]).decode()
     assert content | {"LICENSE"} <= members.keys()
-    for holder in ("Lasse Collin", "Eric Biggers", "three.js authors", "SIL OPEN FONT LICENSE"):
+    for holder in ("Yann Collet", "Eric Biggers", "three.js authors", "SIL OPEN FONT LICENSE"):
         assert holder.lower() in licenses.lower()

@@ -40,8 +40,12 @@ function(embed_file target name file)
         COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${source} -DNAME=${name}
                 -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
         DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-    target_sources(${target} PRIVATE ${source})
-    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    # In a library of their own: a target that generates files starts only once all that it links is built.
+    if(NOT TARGET ${target}_data)
+        add_library(${target}_data STATIC)
+        target_link_libraries(${target} PRIVATE ${target}_data)
+    endif()
+    target_sources(${target}_data PRIVATE ${source})
 endfunction()
 
 # One library for each folder of src/. A stage links only those it USES, so its tests do not link when a

@@ -6,7 +6,8 @@ The program is $UNPREFAB, or else the release build.
 import signal
 
 import pytest
-from program import CORPUS, Program
+from installed import SCENE, run
+from program import CORPUS, PROGRAM, ROOT, Program
 from unity_project import Project
 
 # A job in the background starts with Ctrl-C ignored, and would hand that on to the program.
@@ -28,3 +29,11 @@ def corpus():
     if not CORPUS.is_dir():
         pytest.skip("there is no corpus beside the checkout")
     return CORPUS
+
+
+@pytest.fixture(scope="module")
+def sample_scene(tmp_path_factory):
+    """The sample's scene, as the program in the build folder writes it."""
+    out = tmp_path_factory.mktemp("built")
+    run(PROGRAM, "convert", ROOT / "sample", "-o", out)
+    return (out / SCENE).read_bytes()

@@ -2,34 +2,17 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
 
 import pytest
-from program import PROGRAM, ROOT
-
-DIST = ROOT / "build/dist"
-SCENE = "Assets/Scenes/Hamlet.glb"
-
-
-def run(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+from installed import DIST, SCENE, run
+from program import ROOT
 
 
 def download(pattern):
     (path,) = DIST.glob(pattern)
     return path
-
-
-@pytest.fixture(scope="module")
-def scene(tmp_path_factory):
-    """The sample's scene, as the program in the build folder writes it."""
-    out = tmp_path_factory.mktemp("built")
-    run(PROGRAM, "convert", ROOT / "sample", "-o", out)
-    return (out / SCENE).read_bytes()
 
 
 def test_each_download_has_its_checksum():
@@ -41,21 +24,21 @@ def test_the_program_loads_no_library():
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="chroot needs root")
-def test_the_program_runs_where_there_is_no_other_file(tmp_path, scene):
+def test_the_program_runs_where_there_is_no_other_file(tmp_path, sample_scene):
     shutil.copy(download("*-linux-x86_64"), tmp_path / "unprefab")
     shutil.copytree(ROOT / "sample", tmp_path / "sample")
     run("chroot", tmp_path, "/unprefab", "convert", "/sample", "-o", "/out")
-    assert (tmp_path / "out" / SCENE).read_bytes() == scene
+    assert (tmp_path / "out" / SCENE).read_bytes() == sample_scene
 
 
-def test_the_wheel_needs_only_an_old_c_library(tmp_path, scene):
+def test_the_wheel_needs_only_an_old_c_library(tmp_path, sample_scene):
     wheel = download("*manylinux_2_28_x86_64.whl")
     assert "requires no external shared libraries" in run(sys.executable, "-m", "auditwheel", "-v", "show", wheel)
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", tmp_path, wheel)
     script = "import sys, unprefab; assert unprefab.convert(sys.argv[1], 'module').ok; print(unprefab.__file__)"
     assert run(sys.executable, "-c", script, ROOT / "sample", cwd=tmp_path).startswith(str(tmp_path))
     run(tmp_path / "bin/unprefab", "convert", ROOT / "sample", "-o", tmp_path / "command")
-    assert (tmp_path / "module" / SCENE).read_bytes() == (tmp_path / "command" / SCENE).read_bytes() == scene
+    assert (tmp_path / "module" / SCENE).read_bytes() == (tmp_path / "command" / SCENE).read_bytes() == sample_scene
 
 
 @pytest.mark.parametrize(

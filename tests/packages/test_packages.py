@@ -1,32 +1,15 @@
 """Each way to install, tried outside the checkout. `make test-packages` builds the wheel and the .deb first."""
 
 import os
-import subprocess
 import sys
 
 import numpy as np
 import pytest
-from program import PROGRAM, ROOT
+from installed import DIST, SCENE, run
+from program import ROOT
 from test_animation import clip, line, rig
 from test_terrain import TOP, add_terrain
 from unity_project import Project
-
-DIST = ROOT / "build/dist"
-SCENE = "Assets/Scenes/Hamlet.glb"
-
-
-def run(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-@pytest.fixture(scope="module")
-def scene(tmp_path_factory):
-    """The sample's scene, as the program in the build folder writes it."""
-    out = tmp_path_factory.mktemp("built")
-    run(PROGRAM, "convert", ROOT / "sample", "-o", out)
-    return (out / SCENE).read_bytes()
 
 
 @pytest.fixture(scope="module")
@@ -37,20 +20,20 @@ def prefix(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_pip_gives_the_command_and_the_module(tmp_path, scene, source):
+def test_pip_gives_the_command_and_the_module(tmp_path, sample_scene, source):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     programs = tmp_path / "venv/bin"
     run(programs / "pip", "install", *(DIST.glob("*-linux_*.whl") if source == "wheel" else [f"git+{ROOT.as_uri()}"]))
     run(programs / "unprefab", "convert", ROOT / "sample", "-o", "command", cwd=tmp_path)
     script = "import sys, unprefab; assert unprefab.convert(sys.argv[1], 'module').ok"
     run(programs / "python", "-c", script, ROOT / "sample", cwd=tmp_path)
-    assert (tmp_path / "command" / SCENE).read_bytes() == (tmp_path / "module" / SCENE).read_bytes() == scene
+    assert (tmp_path / "command" / SCENE).read_bytes() == (tmp_path / "module" / SCENE).read_bytes() == sample_scene
     assert list(tmp_path.glob("venv/lib/*/site-packages/unprefab/py.typed"))
 
 
-def test_the_deb_gives_the_command_with_its_help(tmp_path, prefix, scene):
+def test_the_deb_gives_the_command_with_its_help(tmp_path, prefix, sample_scene):
     run(prefix / "bin/unprefab", "convert", ROOT / "sample", "-o", "out", cwd=tmp_path)
-    assert (tmp_path / "out" / SCENE).read_bytes() == scene
+    assert (tmp_path / "out" / SCENE).read_bytes() == sample_scene
     needs = run("dpkg-deb", "--field", *DIST.glob("*.deb"), "Depends")
     assert "libdeflate0" in needs and "liblzma5" in needs and "libtiff" in needs
     assert "--select" in (prefix / "share/bash-completion/completions/unprefab").read_text()
@@ -63,10 +46,10 @@ def built_example(name, prefix, folder):
     return folder
 
 
-def test_the_cpp_example(tmp_path, prefix, scene):
+def test_the_cpp_example(tmp_path, prefix, sample_scene):
     program = built_example("cpp", prefix, tmp_path / "build") / "convert_scenes"
     assert run(program, ROOT / "sample", tmp_path / "out").splitlines() == ["1 of 1", SCENE]
-    assert (tmp_path / "out" / SCENE).read_bytes() == scene
+    assert (tmp_path / "out" / SCENE).read_bytes() == sample_scene
 
 
 @pytest.mark.parametrize("finder", ["cmake", "pkg-config"])
